@@ -32,7 +32,7 @@
     <janusgraph.version>1.1.0</janusgraph.version>
     <kafka.version>4.1.2</kafka.version>
     <slf4j.version>1.7.36</slf4j.version>
-    <errorprone.options>-Xplugin:ErrorProne</errorprone.options>
+    <errorprone.options>-Xplugin:ErrorProne -Xep:MissingSummary:OFF</errorprone.options>
   </properties>
 
   <dependencyManagement>
