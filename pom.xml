@@ -142,6 +142,9 @@
     <!-- Formatter, linter and nullness checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <activation>
         <property>
           <name>!quick</name>
@@ -164,7 +167,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>

@@ -1,0 +1,78 @@
+package org.janusgraph.cdc.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.janusgraph.cdc.CdcWorkerConfiguration;
+import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.deadletter.DeadLetterTopic;
+import org.janusgraph.cdc.deadletter.DeadLetterTopic.Problem;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.worker.DeadLetterReplay;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "dead-letters",
+        description = "Lists the documents and records that could not be indexed. Exits with 1 if any remain.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class DeadLettersCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "<cdc.properties>", description = "The worker's settings.")
+    private Path properties;
+
+    @Option(
+            names = "--replay",
+            description = "Try each again from the graph's current state, and resolve those that go through.")
+    private boolean replay;
+
+    @Option(
+            names = "--discard-unreadable",
+            description = "Resolve the letters about records that cannot be read, for good.")
+    private boolean discardUnreadable;
+
+    @Option(names = "--json", description = "Print one JSON object per letter.")
+    private boolean json;
+
+    @Override
+    public Integer call() {
+        CdcWorkerConfiguration configuration = CdcWorkerConfiguration.load(properties);
+        try (DeadLetterTopic topic = new DeadLetterTopic(configuration.settings())) {
+            List<Problem> found = topic.read();
+            List<Problem> left = replay && !found.isEmpty() ? replay(configuration, topic, found) : found;
+            if (discardUnreadable) {
+                topic.resolve(left.stream()
+                        .filter(problem -> problem.letter().index() == null)
+                        .toList());
+                left = left.stream()
+                        .filter(problem -> problem.letter().index() != null)
+                        .toList();
+            }
+            left.forEach(problem -> System.out.println(json ? problem.letter().toJson() : describe(problem.letter())));
+            if (!json) {
+                String resolved = replay || discardUnreadable ? found.size() - left.size() + " resolved, " : "";
+                System.out.println(resolved + left.size() + (left.size() == 1 ? " dead letter" : " dead letters")
+                        + " in " + configuration.settings().deadLetterTopic());
+            }
+            return left.isEmpty() ? JanusGraphCdc.FINE : JanusGraphCdc.FOUND_PROBLEM;
+        }
+    }
+
+    private static List<Problem> replay(
+            CdcWorkerConfiguration configuration, DeadLetterTopic topic, List<Problem> problems) {
+        try (GraphConnection graph = GraphConnection.open(configuration.graphConfig());
+                Engine engine = new Engine(graph, configuration.settings().newRetrier(false))) {
+            graph.requireSharableIndexes();
+            return new DeadLetterReplay(engine, configuration.decoder(), topic).replay(problems);
+        }
+    }
+
+    private static String describe(DeadLetter letter) {
+        String subject = letter.index() == null
+                ? "record " + letter.subject()
+                : "element " + letter.subject() + " in index " + letter.index();
+        // A reason can quote a property value, which must not steer the terminal.
+        return letter.time() + "  " + subject + "\n    " + letter.reason().replaceAll("\\p{Cc}", " ");
+    }
+}

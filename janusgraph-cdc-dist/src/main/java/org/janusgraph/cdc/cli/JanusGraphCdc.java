@@ -1,0 +1,60 @@
+package org.janusgraph.cdc.cli;
+
+import java.io.PrintWriter;
+import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.write.IndexMissingException;
+import org.janusgraph.core.JanusGraph;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ScopeType;
+
+/** The command line: {@code janusgraph-cdc <command> <properties file>}. */
+@Command(
+        name = "janusgraph-cdc",
+        description = "Keeps JanusGraph's mixed indexes equal to the graph.",
+        subcommands = {RunCommand.class, DeadLettersCommand.class},
+        mixinStandardHelpOptions = true,
+        versionProvider = JanusGraphCdc.Version.class,
+        scope = ScopeType.INHERIT,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:Fine.", "1:Found a problem.", "2:Could not do its job."})
+public final class JanusGraphCdc {
+    static final int FINE = 0;
+    static final int FOUND_PROBLEM = 1;
+    static final int FAILED = 2;
+
+    static final class Version implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "janusgraph-cdc " + JanusGraphCdc.class.getPackage().getImplementationVersion() + " for JanusGraph "
+                        + JanusGraph.version()
+            };
+        }
+    }
+
+    private JanusGraphCdc() {}
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new JanusGraphCdc())
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, command.getErr()))
+                .execute(args));
+    }
+
+    private static int report(Exception failure, PrintWriter err) {
+        if (failure instanceof OutageException outage) {
+            err.println("janusgraph-cdc: " + outage.server() + " is unavailable: " + outage.getMessage());
+        } else if (failure instanceof CdcConfigurationException
+                || failure instanceof IndexMissingException
+                || failure instanceof UnreadableException) {
+            err.println("janusgraph-cdc: " + failure.getMessage());
+        } else {
+            failure.printStackTrace(err);
+        }
+        return FAILED;
+    }
+}

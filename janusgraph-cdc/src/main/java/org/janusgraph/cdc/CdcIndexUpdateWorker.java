@@ -1,0 +1,66 @@
+package org.janusgraph.cdc;
+
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.worker.Worker;
+import org.janusgraph.core.JanusGraph;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps a graph's CDC-managed mixed indexes equal to the graph, on background threads.
+ *
+ * <pre>{@code
+ * CdcWorkerConfiguration config = CdcWorkerConfiguration.of("kafka:9092", "cassandra.janusgraph.edgestore");
+ * try (CdcIndexUpdateWorker worker = CdcIndexUpdateWorker.start(graph, config)) {
+ *     serve(graph);
+ * }
+ * }</pre>
+ */
+public final class CdcIndexUpdateWorker implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CdcIndexUpdateWorker.class);
+
+    private final GraphConnection graph;
+    private final Worker worker;
+
+    private CdcIndexUpdateWorker(GraphConnection graph, CdcWorkerConfiguration configuration) {
+        this.graph = graph;
+        this.worker = Worker.start(graph, configuration.settings(), configuration.decoder());
+    }
+
+    /**
+     * Starts a worker on the application's graph, which it never closes. Close the worker first.
+     *
+     * @throws CdcConfigurationException if the settings do not fit the graph
+     */
+    public static CdcIndexUpdateWorker start(JanusGraph graph, CdcWorkerConfiguration configuration) {
+        CdcIndexUpdateWorker started = new CdcIndexUpdateWorker(GraphConnection.borrow(graph), configuration);
+        CompletableFuture<Void> unused = started.ended().exceptionally(cause -> {
+            LOG.error("The CDC worker has stopped, and the index will fall behind", cause.getCause());
+            return null;
+        });
+        return started;
+    }
+
+    /** False once it is closed, or a failure has stopped it. An outage does not stop it. */
+    public boolean isRunning() {
+        return !ended().isDone();
+    }
+
+    /** Completes when the worker has stopped, exceptionally if a failure stopped it. */
+    public CompletableFuture<Void> ended() {
+        return worker.ended();
+    }
+
+    /** Why events are known to be lost, by backing index. Empty if none are. */
+    public Map<String, String> repairsNeeded() {
+        return graph.storedSettings().repairsNeeded();
+    }
+
+    /** Returns within 10 seconds. Work that is not done by then is left for the next worker. */
+    @Override
+    public void close() {
+        worker.stop();
+    }
+}

@@ -1,0 +1,85 @@
+package org.janusgraph.cdc;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.config.PropertiesFile;
+import org.janusgraph.cdc.config.Setting;
+import org.janusgraph.cdc.config.WorkerSettings;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of {@code cdc.properties}, immutable and checked. Every factory throws
+ * {@link CdcConfigurationException} with a message that names the setting and the fix.
+ */
+public final class CdcWorkerConfiguration {
+    private final Map<String, String> properties;
+    private final Path directory;
+    private final WorkerSettings settings;
+    private final CdcEventDecoder decoder;
+
+    private CdcWorkerConfiguration(Map<String, String> properties, Path directory, @Nullable CdcEventDecoder decoder) {
+        this.properties = Map.copyOf(properties);
+        this.directory = directory;
+        this.settings = new WorkerSettings(properties);
+        this.decoder = decoder != null ? decoder : newDecoder(settings.text(Setting.DECODER));
+    }
+
+    /** All that an embedded worker needs. */
+    public static CdcWorkerConfiguration of(String bootstrapServers, String topics) {
+        return of(Map.of(Setting.BOOTSTRAP_SERVERS.key(), bootstrapServers, Setting.TOPICS.key(), topics));
+    }
+
+    public static CdcWorkerConfiguration of(Map<String, String> properties) {
+        return new CdcWorkerConfiguration(properties, Path.of(""), null);
+    }
+
+    /** A relative {@code cdc.graph-config} is taken from the file's folder. */
+    public static CdcWorkerConfiguration load(Path file) {
+        return new CdcWorkerConfiguration(
+                PropertiesFile.read(file), file.toAbsolutePath().resolveSibling(""), null);
+    }
+
+    /** A copy with one more setting, such as {@code with("cdc.worker-threads", "2")}. */
+    public CdcWorkerConfiguration with(String key, String value) {
+        Map<String, String> changed = new HashMap<>(properties);
+        changed.put(key, value);
+        return new CdcWorkerConfiguration(changed, directory, key.equals(Setting.DECODER.key()) ? null : decoder);
+    }
+
+    public CdcWorkerConfiguration withDecoder(CdcEventDecoder custom) {
+        return new CdcWorkerConfiguration(properties, directory, custom);
+    }
+
+    /** The graph's properties file, which only a worker that is not embedded needs. */
+    public Path graphConfig() {
+        try {
+            return directory.resolve(settings.text(Setting.GRAPH_CONFIG));
+        } catch (InvalidPathException e) {
+            throw new CdcConfigurationException(Setting.GRAPH_CONFIG.key() + " is not a path: " + e.getMessage(), e);
+        }
+    }
+
+    public CdcEventDecoder decoder() {
+        return decoder;
+    }
+
+    /** For this project's own modules. */
+    public WorkerSettings settings() {
+        return settings;
+    }
+
+    private static CdcEventDecoder newDecoder(String className) {
+        try {
+            return Class.forName(className)
+                    .asSubclass(CdcEventDecoder.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException | ClassCastException e) {
+            throw new CdcConfigurationException(
+                    Setting.DECODER.key() + " must name a CdcEventDecoder with a public constructor: " + e, e);
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package org.janusgraph.cdc;
+
+import com.google.common.collect.Collections2;
+import java.time.Duration;
+import java.util.Collection;
+import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.apply.Outcome;
+import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.failure.Retrier;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.core.JanusGraph;
+
+/** The worker's engine without Kafka: makes the documents of given elements current. Safe beside running workers. */
+public final class MixedIndexUpdateApplier implements AutoCloseable {
+    private final Engine engine;
+
+    /** The graph stays the caller's to close. */
+    public MixedIndexUpdateApplier(JanusGraph graph) {
+        engine = new Engine(
+                GraphConnection.borrow(graph), new Retrier(5, Duration.ofMillis(200), Duration.ofSeconds(5), false));
+    }
+
+    /**
+     * Writes or deletes the elements' documents in every CDC-managed index. The outcome names what was refused.
+     *
+     * @throws OutageException if a server stays unavailable for several seconds; it is safe to call again
+     */
+    public Outcome apply(Collection<CdcElementChange> changes) {
+        return engine.apply(Collections2.transform(
+                changes, change -> Element.of(engine.graph().ids(), change.id())));
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+    }
+}

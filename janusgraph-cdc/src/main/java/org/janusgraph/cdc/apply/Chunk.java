@@ -1,0 +1,116 @@
+package org.janusgraph.cdc.apply;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.janusgraph.cdc.change.Change;
+import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.read.Document;
+import org.janusgraph.cdc.read.ElementRead;
+import org.janusgraph.cdc.read.ElementReader;
+import org.janusgraph.cdc.schema.IndexCatalog;
+import org.janusgraph.cdc.schema.ManagedIndex;
+import org.janusgraph.cdc.write.DocumentWrite;
+import org.janusgraph.cdc.write.IndexMissingException;
+
+/** Some changes, taken by one thread through rounds of fence, read and write until every document is settled. */
+final class Chunk {
+    /** Documents are sent once their cells add up to this, which bounds both the request and the heap. */
+    private static final int FLUSH_BYTES = 2 << 20;
+
+    private final ElementReader reader;
+    private final IndexWriters writers;
+    private final IndexCatalog catalog;
+    private final Outcome outcome;
+    private final Map<Change, List<DocumentWrite>> open = new LinkedHashMap<>();
+    private final List<DocumentWrite> ready = new ArrayList<>();
+    private long readyBytes;
+
+    Chunk(List<Change> changes, IndexCatalog catalog, ElementReader reader, IndexWriters writers, Outcome outcome) {
+        this.reader = reader;
+        this.writers = writers;
+        this.catalog = catalog;
+        this.outcome = outcome;
+        for (Change change : changes) {
+            List<DocumentWrite> writes = new ArrayList<>(1);
+            change.indexes(catalog).forEach(index -> writes.add(new DocumentWrite(change, index)));
+            open.put(change, writes);
+        }
+    }
+
+    /** Returns whether all is settled. After an outage, call it again: what was done stays done. */
+    boolean round() {
+        ready.clear();
+        readyBytes = 0;
+        if (!dropSettled()) {
+            perIndex(
+                    Iterables.concat(open.values()),
+                    (index, writes) -> writers.of(index).fence(index, writes));
+        }
+        if (!dropSettled()) {
+            reader.read(open.keySet(), catalog, this::queue);
+            flush();
+        }
+        return dropSettled();
+    }
+
+    private void queue(ElementRead read) {
+        for (DocumentWrite write : open.getOrDefault(read.change(), List.of())) {
+            try {
+                Document document = read.documentFor(write.index());
+                if (document == null) {
+                    write.done();
+                } else if (write.offer(document)) {
+                    ready.add(write);
+                    readyBytes += document.storedBytes();
+                }
+            } catch (UnreadableException e) {
+                write.refuse(String.valueOf(e.getMessage()));
+            }
+        }
+        if (readyBytes >= FLUSH_BYTES) {
+            flush();
+        }
+    }
+
+    private void flush() {
+        perIndex(ready, (index, writes) -> {
+            writers.of(index).write(index, writes);
+            outcome.sent(writes.size());
+        });
+        ready.clear();
+        readyBytes = 0;
+    }
+
+    private void perIndex(Iterable<DocumentWrite> writes, BiConsumer<ManagedIndex, List<DocumentWrite>> step) {
+        Multimaps.asMap(Multimaps.index(writes, DocumentWrite::index)).forEach((index, ofIndex) -> {
+            try {
+                if (!outcome.missingIndexes().containsKey(index)) {
+                    step.accept(index, ofIndex);
+                }
+            } catch (IndexMissingException e) {
+                outcome.missing(index, e);
+            }
+        });
+    }
+
+    private boolean dropSettled() {
+        Set<ManagedIndex> missing = outcome.missingIndexes().keySet();
+        for (List<DocumentWrite> writes : open.values()) {
+            for (DocumentWrite write : writes) {
+                String refusal = write.refusal();
+                if (refusal != null) {
+                    outcome.refused(write, refusal);
+                }
+            }
+            writes.removeIf(write -> write.isSettled() || missing.contains(write.index()));
+        }
+        open.values().removeIf(List::isEmpty);
+        return open.isEmpty();
+    }
+}

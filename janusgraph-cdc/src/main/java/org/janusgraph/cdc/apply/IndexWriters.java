@@ -1,0 +1,43 @@
+package org.janusgraph.cdc.apply;
+
+import com.google.common.collect.Iterables;
+import java.io.Closeable;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.schema.ManagedIndex;
+import org.janusgraph.cdc.write.IndexWriter;
+import org.janusgraph.cdc.write.RestoreWriter;
+import org.janusgraph.cdc.write.elasticsearch.ElasticsearchWriter;
+import org.janusgraph.diskstorage.es.ElasticSearchIndex;
+import org.janusgraph.diskstorage.indexing.IndexProvider;
+import org.janusgraph.util.system.IOUtils;
+
+/** The writer of each backing index, made on first use. */
+final class IndexWriters implements AutoCloseable {
+    private final GraphConnection graph;
+    private final Map<String, IndexWriter> writers = new ConcurrentHashMap<>();
+
+    IndexWriters(GraphConnection graph) {
+        this.graph = graph;
+    }
+
+    IndexWriter of(ManagedIndex index) {
+        return writers.computeIfAbsent(index.backingIndex(), backing -> {
+            IndexProvider provider = graph.provider(backing);
+            if (provider instanceof ElasticSearchIndex) {
+                return new ElasticsearchWriter(
+                        (ElasticSearchIndex) provider,
+                        graph.settings().restrictTo(backing),
+                        backing,
+                        reason -> graph.storedSettings().requestRepair(backing, reason));
+            }
+            return new RestoreWriter(provider, backing);
+        });
+    }
+
+    @Override
+    public void close() {
+        Iterables.filter(writers.values(), Closeable.class).forEach(IOUtils::closeQuietly);
+    }
+}

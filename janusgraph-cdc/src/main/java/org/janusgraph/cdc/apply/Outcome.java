@@ -1,0 +1,45 @@
+package org.janusgraph.cdc.apply;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.LongAdder;
+import org.janusgraph.cdc.schema.ManagedIndex;
+import org.janusgraph.cdc.write.DocumentWrite;
+import org.janusgraph.cdc.write.IndexMissingException;
+
+/** What one call of the engine could not do. Everything else is done. */
+public final class Outcome {
+    private final Queue<Refusal> refusals = new ConcurrentLinkedQueue<>();
+    private final Map<ManagedIndex, String> missingIndexes = new ConcurrentHashMap<>();
+    private final LongAdder documents = new LongAdder();
+
+    public List<Refusal> refusals() {
+        return List.copyOf(refusals);
+    }
+
+    /** The indexes whose share of the work was left undone, with the reason. */
+    public Map<ManagedIndex, String> missingIndexes() {
+        return Collections.unmodifiableMap(missingIndexes);
+    }
+
+    /** How many writes and deletes were sent. */
+    public long documents() {
+        return documents.sum();
+    }
+
+    void refused(DocumentWrite write, String reason) {
+        refusals.add(new Refusal(write.change().element(), write.index().name(), reason));
+    }
+
+    void missing(ManagedIndex index, IndexMissingException cause) {
+        missingIndexes.put(index, String.valueOf(cause.getMessage()));
+    }
+
+    void sent(int count) {
+        documents.add(count);
+    }
+}

@@ -1,0 +1,40 @@
+package org.janusgraph.cdc.change;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Changes coalesced by element. Not thread-safe: it is filled by one thread, then handed on. */
+public final class ChangeSet {
+    private final Map<Element, Change> changes = new HashMap<>();
+
+    public static ChangeSet of(Iterable<Element> elements) {
+        ChangeSet set = new ChangeSet();
+        elements.forEach(element -> set.add(Change.of(element)));
+        return set;
+    }
+
+    public void add(Change change) {
+        Change earlier = changes.putIfAbsent(change.element(), change);
+        if (earlier != null) {
+            earlier.absorb(change);
+        }
+    }
+
+    public void addAll(ChangeSet other) {
+        other.changes.values().forEach(this::add);
+    }
+
+    public int size() {
+        return changes.size();
+    }
+
+    /** Sorted by row, so that a vertex and its relations share a query. */
+    public List<Change> inRowOrder() {
+        List<Change> sorted = new ArrayList<>(changes.values());
+        sorted.sort(Comparator.comparing(change -> change.element().row()));
+        return sorted;
+    }
+}

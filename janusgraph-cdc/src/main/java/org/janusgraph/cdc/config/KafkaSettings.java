@@ -1,0 +1,128 @@
+package org.janusgraph.cdc.config;
+
+import static org.apache.kafka.clients.consumer.ConsumerConfig.AUTO_OFFSET_RESET_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_ID_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_INSTANCE_ID_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG;
+import static org.apache.kafka.clients.consumer.ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** The settings of every Kafka client that we open. All of them share the user's {@code cdc.consumer.*}. */
+public final class KafkaSettings {
+    /** Kafka passes unknown keys on to plug-ins, so only one this close to a real key counts as a typo. */
+    private static final int TYPO_DISTANCE = 2;
+
+    /** The guarantee rests on these, so the user can give only a value that means the same. */
+    private static final Map<String, Set<String>> FIXED = Map.of(
+            ENABLE_AUTO_COMMIT_CONFIG, Set.of("false"),
+            AUTO_OFFSET_RESET_CONFIG, Set.of("earliest", "none"),
+            KEY_DESERIALIZER_CLASS_CONFIG, Set.of(ByteArrayDeserializer.class.getName()),
+            VALUE_DESERIALIZER_CLASS_CONFIG, Set.of(ByteArrayDeserializer.class.getName()));
+
+    private final Map<String, Object> consumer = new HashMap<>();
+
+    KafkaSettings(String bootstrapServers, String groupId, int maxPollRecords, Map<String, String> overrides) {
+        overrides.forEach(KafkaSettings::checkOverride);
+        consumer.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
+        consumer.put(GROUP_ID_CONFIG, groupId);
+        consumer.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, maxPollRecords);
+        consumer.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        consumer.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+        if (!"consumer".equalsIgnoreCase(overrides.get(ConsumerConfig.GROUP_PROTOCOL_CONFIG))) {
+            // Kafka's own 45 s is how long a killed worker's partitions would stand still.
+            consumer.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
+            consumer.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1_000);
+        }
+        consumer.putAll(overrides);
+        consumer.put(ENABLE_AUTO_COMMIT_CONFIG, false);
+        // The consume loop resets offsets itself, so that it notices what retention deleted.
+        consumer.put(AUTO_OFFSET_RESET_CONFIG, "none");
+        consumer.put(KEY_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
+        consumer.put(VALUE_DESERIALIZER_CLASS_CONFIG, ByteArrayDeserializer.class);
+        try {
+            ConsumerConfig.configDef().parse(consumer);
+        } catch (KafkaException e) {
+            throw new CdcConfigurationException("Under " + Setting.KAFKA_PREFIX + "*: " + e.getMessage(), e);
+        }
+    }
+
+    static Set<String> knownKeys() {
+        return ConsumerConfig.configNames().stream()
+                .map(name -> Setting.KAFKA_PREFIX + name)
+                .collect(Collectors.toSet());
+    }
+
+    private static void checkOverride(String name, String value) {
+        Set<String> allowed = FIXED.get(name);
+        if (allowed != null && allowed.stream().noneMatch(value::equalsIgnoreCase)) {
+            throw new CdcConfigurationException(
+                    Setting.KAFKA_PREFIX + name + "=" + value + " could lose changes. Remove it: the worker sets it.");
+        }
+        String nearest = Typos.nearest(name, ConsumerConfig.configNames());
+        if (!nearest.equals(name) && Typos.distance(name, nearest) <= TYPO_DISTANCE) {
+            throw Typos.unknownKey(Setting.KAFKA_PREFIX + name, Setting.KAFKA_PREFIX + nearest);
+        }
+    }
+
+    boolean hasStaticMembership() {
+        return consumer.containsKey(GROUP_INSTANCE_ID_CONFIG);
+    }
+
+    public Consumer<byte[], byte[]> openGroupConsumer() {
+        return open(() -> new KafkaConsumer<>(consumer));
+    }
+
+    /** A consumer outside the group, for reading a topic without a trace. */
+    public Consumer<byte[], byte[]> openReader() {
+        Map<String, Object> settings = new HashMap<>(consumer);
+        settings.keySet().removeAll(List.of(GROUP_ID_CONFIG, GROUP_INSTANCE_ID_CONFIG));
+        settings.put(AUTO_OFFSET_RESET_CONFIG, "earliest");
+        return open(() -> new KafkaConsumer<>(settings));
+    }
+
+    public Producer<byte[], byte[]> openProducer() {
+        return open(() -> new KafkaProducer<>(connection(), new ByteArraySerializer(), new ByteArraySerializer()));
+    }
+
+    public Admin openAdmin() {
+        return open(() -> Admin.create(connection()));
+    }
+
+    /** How to reach and trust the brokers: all but the keys that only a consumer understands. */
+    private Map<String, Object> connection() {
+        return new HashMap<>(Maps.filterKeys(
+                consumer,
+                name -> AdminClientConfig.configNames().contains(name)
+                        || !ConsumerConfig.configNames().contains(name)));
+    }
+
+    private static <C> C open(Supplier<C> client) {
+        try {
+            return client.get();
+        } catch (KafkaException e) {
+            throw new CdcConfigurationException(
+                    "Check " + Setting.BOOTSTRAP_SERVERS.key() + " and " + Setting.KAFKA_PREFIX + "*: "
+                            + Throwables.getRootCause(e).getMessage(),
+                    e);
+        }
+    }
+}

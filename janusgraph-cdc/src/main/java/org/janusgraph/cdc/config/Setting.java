@@ -1,0 +1,60 @@
+package org.janusgraph.cdc.config;
+
+import com.google.common.collect.Range;
+import com.google.common.primitives.Ints;
+import org.jspecify.annotations.Nullable;
+
+/** Every key of {@code cdc.properties}. A test keeps docs/configuration.md in step with this list. */
+public enum Setting {
+    GRAPH_CONFIG("cdc.graph-config", null),
+    BOOTSTRAP_SERVERS("cdc.bootstrap-servers", null),
+    TOPICS("cdc.topics", null),
+    GROUP_ID("cdc.group-id", "janusgraph-cdc"),
+    DEAD_LETTER_TOPIC("cdc.dead-letter-topic", null),
+    DECODER("cdc.decoder", "org.janusgraph.cdc.DebeziumCassandraJsonDecoder"),
+    WORKER_THREADS("cdc.worker-threads", 1, 1, 256),
+    MAX_POLL_RECORDS("cdc.max-poll-records", 500, 1, 1_000_000),
+    POLL_TIMEOUT_MS("cdc.poll-timeout-ms", 100, 1, 60_000),
+    RETRY_LIMIT("cdc.retry.limit", 3, 0, Integer.MAX_VALUE),
+    RETRY_INITIAL_WAIT_MS("cdc.retry.initial-wait-ms", 100, 1, 3_600_000),
+    RETRY_MAX_WAIT_MS("cdc.retry.max-wait-ms", 5_000, 1, 3_600_000);
+
+    /** Keys under this prefix go to the Kafka clients. */
+    public static final String KAFKA_PREFIX = "cdc.consumer.";
+
+    private final String key;
+    private final @Nullable String defaultValue;
+    private final @Nullable Range<Integer> range;
+
+    Setting(String key, @Nullable String defaultValue) {
+        this.key = key;
+        this.defaultValue = defaultValue;
+        this.range = null;
+    }
+
+    Setting(String key, int defaultValue, int min, int max) {
+        this.key = key;
+        this.defaultValue = Integer.toString(defaultValue);
+        this.range = Range.closed(min, max);
+    }
+
+    public String key() {
+        return key;
+    }
+
+    public @Nullable String defaultValue() {
+        return defaultValue;
+    }
+
+    void check(String value) {
+        if (value.isEmpty()) {
+            throw new CdcConfigurationException(key + " is empty. Give it a value.");
+        }
+        Integer number = Ints.tryParse(value);
+        if (range != null && (number == null || !range.contains(number))) {
+            throw new CdcConfigurationException(String.format(
+                    "%s must be a whole number from %d to %d, but is '%s'.",
+                    key, range.lowerEndpoint(), range.upperEndpoint(), value));
+        }
+    }
+}

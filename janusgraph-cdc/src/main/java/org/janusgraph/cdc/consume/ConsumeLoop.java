@@ -1,0 +1,188 @@
+package org.janusgraph.cdc.consume;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Iterables;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.InvalidOffsetException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.FencedInstanceIdException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.config.Setting;
+import org.janusgraph.cdc.config.WorkerSettings;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.failure.Retrier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One member of the consumer group. It waits for nothing but Kafka, so no outage elsewhere costs it its place. */
+public final class ConsumeLoop implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(ConsumeLoop.class);
+    private static final String SERVER = "Kafka";
+    private static final long DELIVERY_BYTES = 8 << 20;
+    private static final Duration PROBE_AFTER = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
+
+    private final Consumer<byte[], byte[]> consumer;
+    private final List<String> topics;
+    private final Duration pollTimeout;
+    private final Retrier retrier;
+    private final Offsets offsets;
+    private final SynchronousQueue<Delivery> handover = new SynchronousQueue<>();
+    private final AtomicBoolean rewind = new AtomicBoolean();
+    private final Stopwatch quiet = Stopwatch.createStarted();
+    private final Set<String> reportedAbsent = new HashSet<>();
+    private volatile boolean reading = true;
+    private volatile boolean open = true;
+    private volatile boolean leader;
+
+    public ConsumeLoop(WorkerSettings settings, Retrier retrier) {
+        this.consumer = settings.kafka().openGroupConsumer();
+        this.topics = settings.topics();
+        this.pollTimeout = settings.millis(Setting.POLL_TIMEOUT_MS);
+        this.retrier = retrier;
+        this.offsets = new Offsets(consumer);
+    }
+
+    /** The next records, or null if none came in time. Until they are taken, the loop reads no more. */
+    public @Nullable Delivery take(Duration timeout) {
+        try {
+            return handover.poll(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("Interrupted", e);
+        }
+    }
+
+    /** Delivers again everything from where a {@link Checkpoint#hold} stopped the commits. */
+    public void rewind() {
+        rewind.set(true);
+    }
+
+    /** True for one member of the group at a time, bar the moments of a rebalance. */
+    public boolean isLeader() {
+        return leader;
+    }
+
+    /** Delivers nothing more, but goes on committing. */
+    public void stopReading() {
+        reading = false;
+    }
+
+    /** Makes {@link #run} commit what is done, leave the group and return. */
+    public void stop() {
+        open = false;
+    }
+
+    @Override
+    public void run() {
+        try {
+            consumer.subscribe(topics, offsets);
+            Delivery next = new Delivery();
+            while (open) {
+                if (rewind.getAndSet(false)) {
+                    offsets.rewindHeld();
+                }
+                next = step(next);
+                leader = consumer.assignment().contains(new TopicPartition(topics.get(0), 0));
+                offsets.commitSoon();
+            }
+        } catch (AuthenticationException | AuthorizationException | FencedInstanceIdException e) {
+            throw new CdcConfigurationException(
+                    "Kafka turned the worker away. Check " + Setting.KAFKA_PREFIX + "*: " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("Interrupted", e);
+        } finally {
+            leader = false;
+            // Closing revokes the partitions, and that commits them.
+            consumer.close(CloseOptions.timeout(TIMEOUT));
+        }
+    }
+
+    private Delivery step(Delivery next) throws InterruptedException {
+        if (reading && next.bytes() < DELIVERY_BYTES) {
+            consumer.resume(consumer.paused());
+            boolean hurry = !next.isEmpty() && !next.hasBacklog();
+            if (poll(next, hurry ? Duration.ZERO : pollTimeout) && next.hasBacklog()) {
+                return next;
+            }
+            if (next.isEmpty()) {
+                probeIfQuiet();
+                return next;
+            }
+            return handover.offer(next, 10, TimeUnit.MILLISECONDS) ? new Delivery() : next;
+        }
+        if (!reading) {
+            Thread.sleep(10);
+        } else if (handover.offer(next, 100, TimeUnit.MILLISECONDS)) {
+            return new Delivery();
+        }
+        // A rebalance clears pauses, so this poll can still bring records.
+        consumer.pause(consumer.assignment());
+        poll(next, Duration.ZERO);
+        return next;
+    }
+
+    private boolean poll(Delivery into, Duration timeout) {
+        ConsumerRecords<byte[], byte[]> records;
+        try {
+            records = consumer.poll(timeout);
+        } catch (InvalidOffsetException e) {
+            try {
+                offsets.reset(e, into);
+            } catch (RetriableException outage) {
+                retrier.report(new OutageException(SERVER, outage));
+            }
+            return false;
+        }
+        if (records.isEmpty()) {
+            return false;
+        }
+        for (TopicPartition partition : records.partitions()) {
+            List<ConsumerRecord<byte[], byte[]>> ofPartition = records.records(partition);
+            PartitionProgress progress =
+                    offsets.progress(partition, ofPartition.get(0).offset());
+            long next = Iterables.getLast(ofPartition).offset() + 1;
+            progress.sawEnd(next + consumer.currentLag(partition).orElse(0), next);
+            into.add(progress, ofPartition);
+        }
+        into.setBacklog(offsets.hasUnread());
+        quiet.reset().start();
+        retrier.recovered(SERVER);
+        return true;
+    }
+
+    /** An empty poll looks the same whether the graph is quiet, Kafka is down or the topic is misspelt. */
+    private void probeIfQuiet() {
+        if (quiet.elapsed().compareTo(PROBE_AFTER) < 0) {
+            return;
+        }
+        try {
+            if (consumer.assignment().isEmpty()) {
+                for (String topic : topics) {
+                    if (consumer.partitionsFor(topic, TIMEOUT).isEmpty() && reportedAbsent.add(topic)) {
+                        LOG.warn("Waiting for the topic {}, which does not exist. Is Debezium running?", topic);
+                    }
+                }
+            } else {
+                consumer.endOffsets(consumer.assignment(), TIMEOUT);
+            }
+            retrier.recovered(SERVER);
+        } catch (RetriableException e) {
+            retrier.report(new OutageException(SERVER, e));
+        }
+        quiet.reset().start();
+    }
+}

@@ -1,0 +1,79 @@
+package org.janusgraph.cdc.consume;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Some records, on their way from the consumer's thread to whoever works on them. */
+public final class Delivery {
+    private final List<Slice> slices = new ArrayList<>();
+    private final Checkpoint checkpoint = new Checkpoint();
+    private final List<String> gaps = new ArrayList<>();
+    private long bytes;
+    private boolean backlog;
+
+    /** Consecutive records of one partition. */
+    public static final class Slice {
+        private final List<ConsumerRecord<byte[], byte[]>> records;
+        private final long knownSinceNanos;
+
+        private Slice(List<ConsumerRecord<byte[], byte[]>> records, long knownSinceNanos) {
+            this.records = records;
+            this.knownSinceNanos = knownSinceNanos;
+        }
+
+        public List<ConsumerRecord<byte[], byte[]>> records() {
+            return records;
+        }
+
+        /** A moment, on {@link System#nanoTime}, at which Kafka already had all of these. */
+        public long knownSinceNanos() {
+            return knownSinceNanos;
+        }
+    }
+
+    void add(PartitionProgress partition, List<ConsumerRecord<byte[], byte[]>> records) {
+        long next = Iterables.getLast(records).offset() + 1;
+        slices.add(new Slice(records, partition.knownSince(next)));
+        checkpoint.include(partition, next);
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            bytes += 100 + record.serializedKeySize() + record.serializedValueSize();
+        }
+    }
+
+    void addGap(PartitionProgress partition, long resumeAt, String description) {
+        gaps.add(description);
+        checkpoint.include(partition, resumeAt);
+    }
+
+    void setBacklog(boolean more) {
+        backlog = more;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    boolean isEmpty() {
+        return slices.isEmpty() && gaps.isEmpty();
+    }
+
+    public List<Slice> slices() {
+        return slices;
+    }
+
+    public Checkpoint checkpoint() {
+        return checkpoint;
+    }
+
+    /** Events that Kafka deleted unread. The checkpoint moves past them, so record the loss before reaching it. */
+    public List<String> gaps() {
+        return gaps;
+    }
+
+    /** Whether more records are waiting right behind these. */
+    public boolean hasBacklog() {
+        return backlog;
+    }
+}

@@ -1,0 +1,124 @@
+package org.janusgraph.cdc.consume;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.RateLimiter;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.InvalidOffsetException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tracks and commits how far the work on each owned partition has come. Used by the consumer's thread alone. */
+final class Offsets implements ConsumerRebalanceListener {
+    private static final Logger LOG = LoggerFactory.getLogger(Offsets.class);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
+
+    private final Consumer<?, ?> consumer;
+    private final Map<TopicPartition, PartitionProgress> partitions = new HashMap<>();
+    private final RateLimiter commits = RateLimiter.create(20);
+    private final RateLimiter warnings = RateLimiter.create(1.0 / 60);
+    private boolean committing;
+
+    Offsets(Consumer<?, ?> consumer) {
+        this.consumer = consumer;
+    }
+
+    PartitionProgress progress(TopicPartition partition, long firstOffset) {
+        return partitions.computeIfAbsent(partition, same -> new PartitionProgress(firstOffset));
+    }
+
+    boolean hasUnread() {
+        return partitions.values().stream().anyMatch(PartitionProgress::hasUnread);
+    }
+
+    void commitSoon() {
+        Map<TopicPartition, OffsetAndMetadata> due = due(partitions.keySet());
+        if (committing || due.isEmpty() || !commits.tryAcquire()) {
+            return;
+        }
+        committing = true;
+        Map<TopicPartition, PartitionProgress> owners = Map.copyOf(partitions);
+        consumer.commitAsync(due, (ignored, failure) -> {
+            committing = false;
+            if (failure == null) {
+                due.forEach((partition, offset) ->
+                        requireNonNull(owners.get(partition)).committed(offset.offset()));
+            } else if (failure instanceof AuthorizationException && warnings.tryAcquire()) {
+                LOG.warn("Kafka does not let this worker commit offsets: {}", failure.getMessage());
+            }
+        });
+    }
+
+    /** Starts each partition where Kafka now begins, and reports what that skips. */
+    void reset(InvalidOffsetException cause, Delivery delivery) {
+        Map<TopicPartition, Long> wanted = cause instanceof OffsetOutOfRangeException
+                ? ((OffsetOutOfRangeException) cause).offsetOutOfRangePartitions()
+                : Map.of();
+        consumer.beginningOffsets(cause.partitions(), TIMEOUT).forEach((partition, first) -> {
+            long from = wanted.getOrDefault(partition, 0L);
+            consumer.seek(partition, first);
+            if (from != first) {
+                delivery.addGap(
+                        progress(partition, from),
+                        first,
+                        String.format("Kafka no longer has offset %d of %s, and begins at %d", from, partition, first));
+            }
+        });
+    }
+
+    void rewindHeld() {
+        partitions.replaceAll((partition, progress) -> {
+            if (!progress.isHeld()) {
+                return progress;
+            }
+            consumer.seek(partition, progress.done());
+            return new PartitionProgress(progress.done());
+        });
+    }
+
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> assigned) {
+        if (!assigned.isEmpty()) {
+            LOG.info("Consuming {}", assigned);
+        }
+    }
+
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> revoked) {
+        Map<TopicPartition, OffsetAndMetadata> due = due(revoked);
+        try {
+            if (!due.isEmpty()) {
+                consumer.commitSync(due, TIMEOUT);
+            }
+        } catch (KafkaException e) {
+            LOG.debug("The next owner will repeat some work", e);
+        }
+        onPartitionsLost(revoked);
+    }
+
+    /** They have another owner already, whose offsets we must not overwrite. */
+    @Override
+    public void onPartitionsLost(Collection<TopicPartition> lost) {
+        lost.forEach(partitions::remove);
+    }
+
+    private Map<TopicPartition, OffsetAndMetadata> due(Collection<TopicPartition> among) {
+        Map<TopicPartition, OffsetAndMetadata> due = new HashMap<>();
+        partitions.forEach((partition, progress) -> {
+            if (progress.needsCommit() && among.contains(partition)) {
+                due.put(partition, new OffsetAndMetadata(progress.done()));
+            }
+        });
+        return due;
+    }
+}

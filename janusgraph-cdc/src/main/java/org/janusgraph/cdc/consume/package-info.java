@@ -1,0 +1,2 @@
+/** Reads Kafka and commits finished work. It knows nothing of indexes. */
+package org.janusgraph.cdc.consume;

@@ -1,0 +1,116 @@
+package org.janusgraph.cdc.deadletter;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.janusgraph.cdc.apply.Refusal;
+import org.janusgraph.cdc.failure.UnreadableException;
+import org.jspecify.annotations.Nullable;
+
+/** A refused document or an unreadable record. Its JSON is a stored format, described in docs/dead-letters.md. */
+public final class DeadLetter {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final int VERSION = 1;
+    private static final int MAX_REASON_CHARS = 1_000;
+
+    /** Keeps a letter within Kafka's default size limit. The original stays findable by its offset. */
+    private static final int MAX_RECORD_BYTES = 256 << 10;
+
+    private final JsonNode json;
+
+    private DeadLetter(JsonNode json) {
+        this.json = json;
+    }
+
+    public static DeadLetter of(Refusal refusal) {
+        return new DeadLetter(start(refusal.reason())
+                .put("element", refusal.element().toString())
+                .put("document", refusal.element().documentId())
+                .put("index", refusal.index()));
+    }
+
+    public static DeadLetter of(ConsumerRecord<byte[], byte[]> record, UnreadableException cause) {
+        ObjectNode letter = start(String.valueOf(cause.getMessage()));
+        ObjectNode copy = letter.putObject("record")
+                .put("topic", record.topic())
+                .put("partition", record.partition())
+                .put("offset", record.offset());
+        Map.of("key", Optional.ofNullable(record.key()), "value", Optional.ofNullable(record.value()))
+                .forEach((name, bytes) -> bytes.ifPresent(content -> {
+                    copy.put(name, Arrays.copyOf(content, Math.min(content.length, MAX_RECORD_BYTES)));
+                    if (content.length > MAX_RECORD_BYTES) {
+                        copy.put("cut", true);
+                    }
+                }));
+        return new DeadLetter(letter);
+    }
+
+    private static ObjectNode start(String reason) {
+        return JSON.createObjectNode()
+                .put("version", VERSION)
+                .put("time", Instant.now().toString())
+                .put("reason", StringUtils.abbreviate(reason, MAX_REASON_CHARS));
+    }
+
+    static DeadLetter parse(byte[] bytes) {
+        try {
+            JsonNode json = JSON.readTree(bytes);
+            if (json.path("version").asInt() == VERSION) {
+                return new DeadLetter(json);
+            }
+            throw new UnreadableException(
+                    "dead letter format '" + json.path("version").asText() + "' is unknown to this release");
+        } catch (IOException e) {
+            throw new UnreadableException("not a dead letter", e);
+        }
+    }
+
+    public String toJson() {
+        return json.toString();
+    }
+
+    public String time() {
+        return json.path("time").asText();
+    }
+
+    public String reason() {
+        return json.path("reason").asText();
+    }
+
+    /** The element's id, or for a record {@code topic-partition@offset}. */
+    public String subject() {
+        JsonNode record = json.path("record");
+        return record.isMissingNode()
+                ? json.path("element").asText()
+                : record.path("topic").asText() + "-" + record.path("partition") + "@" + record.path("offset");
+    }
+
+    /** Null for an unreadable record. */
+    public @Nullable String index() {
+        return json.path("index").textValue();
+    }
+
+    /** Null for an unreadable record. */
+    public @Nullable String documentId() {
+        return json.path("document").textValue();
+    }
+
+    /** The unreadable record's {@code key} or {@code value}. */
+    public byte @Nullable [] recordPart(String name) {
+        JsonNode part = json.path("record").path(name);
+        return part.isMissingNode() ? null : Base64.getDecoder().decode(part.asText());
+    }
+
+    /** Letters with the same identity report the same problem. */
+    String identity() {
+        return index() + " " + json.path("document").asText(subject());
+    }
+}

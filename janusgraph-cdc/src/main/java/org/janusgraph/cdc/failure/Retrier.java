@@ -1,0 +1,100 @@
+package org.janusgraph.cdc.failure;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Waits out outages with jittered backoff. It logs when one begins and ends, however many threads meet it. */
+public final class Retrier {
+    private static final Logger LOG = LoggerFactory.getLogger(Retrier.class);
+
+    /** An overloaded server fails and succeeds by turns. That is one outage, not hundreds. */
+    private static final Duration REPORT_GAP = Duration.ofMinutes(1);
+
+    private final int quietRetries;
+    private final Duration initialWait;
+    private final Duration maxWait;
+    private final boolean forever;
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final Set<String> reported = new HashSet<>();
+    private final Map<String, Stopwatch> lastReport = new HashMap<>();
+
+    /** @param forever whether to go on after {@code quietRetries}; if not, the outage is thrown */
+    public Retrier(int quietRetries, Duration initialWait, Duration maxWait, boolean forever) {
+        this.quietRetries = quietRetries;
+        this.initialWait = initialWait;
+        this.maxWait = maxWait;
+        this.forever = forever;
+    }
+
+    /** @throws CancellationException once {@link #stop} was called */
+    public <T> T get(Supplier<T> work) {
+        Set<String> failed = new HashSet<>();
+        for (int retries = 0; ; retries++) {
+            checkRunning();
+            try {
+                T result = work.get();
+                failed.forEach(this::recovered);
+                return result;
+            } catch (OutageException outage) {
+                checkRunning();
+                failed.add(outage.server());
+                if (retries >= quietRetries) {
+                    if (!forever) {
+                        throw outage;
+                    }
+                    report(outage);
+                }
+                long ceiling = Math.min(initialWait.toMillis() << Math.min(retries, 30), maxWait.toMillis());
+                sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling + 1)));
+            }
+        }
+    }
+
+    public void run(Runnable work) {
+        get(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    public synchronized void report(OutageException outage) {
+        Stopwatch last = lastReport.get(outage.server());
+        if ((last == null || last.elapsed().compareTo(REPORT_GAP) > 0) && reported.add(outage.server())) {
+            lastReport.put(outage.server(), Stopwatch.createStarted());
+            LOG.warn("{} is unavailable; waiting, and nothing is lost: {}", outage.server(), outage.getMessage());
+        }
+    }
+
+    public synchronized void recovered(String server) {
+        if (reported.remove(server)) {
+            LOG.info("{} is back", server);
+        }
+    }
+
+    /** @throws CancellationException as soon as {@link #stop} is called */
+    public void sleep(Duration time) {
+        if (Uninterruptibles.awaitUninterruptibly(stopped, time)) {
+            throw new CancellationException("The worker is stopping");
+        }
+    }
+
+    public void checkRunning() {
+        sleep(Duration.ZERO);
+    }
+
+    /** Ends all waiting. We never interrupt instead: an interrupt would close the application's Lucene files. */
+    public void stop() {
+        stopped.countDown();
+    }
+}

@@ -1,0 +1,220 @@
+package org.janusgraph.cdc.graph;
+
+import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.ALLOW_SETTING_VERTEX_ID;
+import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.CLUSTER_MAX_PARTITIONS;
+import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.INDEX_BACKEND;
+
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.google.common.base.Throwables;
+import com.google.common.io.Closer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.lang3.reflect.FieldUtils;
+import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.patch.core.CdcOptions;
+import org.janusgraph.cdc.patch.core.IndexMode;
+import org.janusgraph.cdc.patch.core.PatchedJars;
+import org.janusgraph.core.JanusGraph;
+import org.janusgraph.diskstorage.Backend;
+import org.janusgraph.diskstorage.BackendException;
+import org.janusgraph.diskstorage.StandardIndexProvider;
+import org.janusgraph.diskstorage.configuration.Configuration;
+import org.janusgraph.diskstorage.configuration.backend.KCVSConfiguration;
+import org.janusgraph.diskstorage.configuration.backend.builder.KCVSConfigurationBuilder;
+import org.janusgraph.diskstorage.cql.CQLStoreManager;
+import org.janusgraph.diskstorage.indexing.IndexProvider;
+import org.janusgraph.diskstorage.keycolumnvalue.KeyColumnValueStoreManager;
+import org.janusgraph.diskstorage.util.MetricInstrumentedIndexProvider;
+import org.janusgraph.diskstorage.util.MetricInstrumentedStoreManager;
+import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
+import org.janusgraph.graphdb.configuration.builder.GraphDatabaseConfigurationBuilder;
+import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.janusgraph.graphdb.database.serialize.Serializer;
+import org.janusgraph.graphdb.idmanagement.IDManager;
+import org.janusgraph.util.stats.NumberUtil;
+import org.janusgraph.util.system.IOUtils;
+
+/** The parts of a graph that the engine uses, borrowed from an open one or opened for the engine alone. */
+public final class GraphConnection implements AutoCloseable {
+    private final Configuration settings;
+    private final CQLStoreManager store;
+    private final StoredSettings storedSettings;
+    private final Serializer serializer;
+    private final IDManager ids;
+    private final CellReader cells;
+    private final Map<String, IndexProvider> providers = new ConcurrentHashMap<>();
+    private final Closer owned;
+
+    private GraphConnection(
+            Configuration settings,
+            CQLStoreManager store,
+            KCVSConfiguration stored,
+            Serializer serializer,
+            Closer owned) {
+        this.settings = settings;
+        this.store = store;
+        this.storedSettings = new StoredSettings(settings, stored);
+        this.serializer = serializer;
+        this.ids = new IDManager(NumberUtil.getPowerOf2(settings.get(CLUSTER_MAX_PARTITIONS)));
+        this.cells = new CellReader(store, Backend.EDGESTORE_NAME);
+        this.owned = owned;
+    }
+
+    /** Shares the graph's connections, and leaves them open on {@link #close}. */
+    public static GraphConnection borrow(JanusGraph graph) {
+        PatchedJars.requireNoStockTwin();
+        if (!graph.isOpen()) {
+            throw new CdcConfigurationException("The graph is closed.");
+        }
+        StandardJanusGraph standard = (StandardJanusGraph) graph;
+        Backend backend = standard.getBackend();
+        GraphConnection connection = new GraphConnection(
+                standard.getConfiguration().getConfiguration(),
+                requireCql(withoutMetrics(backend.getStoreManager(), MetricInstrumentedStoreManager.class, "backend")),
+                backend.getGlobalSystemConfig(),
+                standard.getDataSerializer(),
+                Closer.create());
+        backend.getIndexInformation()
+                .forEach((name, provider) -> connection.providers.put(name, (IndexProvider)
+                        withoutMetrics(provider, MetricInstrumentedIndexProvider.class, "indexProvider")));
+        return connection;
+    }
+
+    /**
+     * Opens the storage without opening a graph. So the worker never joins the list of open instances, where a killed
+     * one would block schema changes, and never runs the file's schema initialisation, which can wipe the graph.
+     */
+    public static GraphConnection open(Path graphProperties) {
+        Closer owned = Closer.create();
+        try {
+            PatchedJars.requireNoStockTwin();
+            GraphDatabaseConfiguration config =
+                    new GraphDatabaseConfigurationBuilder().build(GraphFile.read(graphProperties));
+            Configuration settings = config.getConfiguration();
+            KeyColumnValueStoreManager manager = Backend.getStorageManager(settings);
+            KCVSConfiguration stored =
+                    new KCVSConfigurationBuilder().buildStandaloneGlobalConfiguration(manager, settings);
+            owned.register(stored);
+            CQLStoreManager store = requireCql(manager);
+            // The worker may start before the first writer has made these.
+            store.openDatabase(Backend.EDGESTORE_NAME);
+            store.openDatabase(Backend.INDEXSTORE_NAME);
+            return new GraphConnection(settings, store, stored, config.getSerializer(), owned);
+        } catch (BackendException | RuntimeException e) {
+            IOUtils.closeQuietly(owned);
+            throw new CdcConfigurationException(
+                    "Cannot open the graph of " + graphProperties + ": "
+                            + Throwables.getRootCause(e).getMessage(),
+                    e);
+        }
+    }
+
+    private static Object withoutMetrics(Object component, Class<?> wrapper, String field) {
+        try {
+            return wrapper.isInstance(component) ? FieldUtils.readField(component, field, true) : component;
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static CQLStoreManager requireCql(Object manager) {
+        if (!(manager instanceof CQLStoreManager)) {
+            throw new CdcConfigurationException("The worker needs storage.backend=cql, but the graph uses "
+                    + manager.getClass().getSimpleName() + ".");
+        }
+        return (CQLStoreManager) manager;
+    }
+
+    /** Lucene allows one writing process, so a worker in a process of its own would lock a dual-mode writer out. */
+    public void requireSharableIndexes() {
+        IndexMode.managedIndexes(settings).forEach((index, mode) -> {
+            if (mode == IndexMode.DUAL
+                    && settings.get(INDEX_BACKEND, index)
+                            .toLowerCase(Locale.ROOT)
+                            .contains("lucene")) {
+                throw new CdcConfigurationException("Only one process can write to the Lucene index." + index
+                        + ". Embed the worker in the application, or set "
+                        + CdcOptions.key(CdcOptions.SYNCHRONOUS, index) + "=false.");
+            }
+        });
+    }
+
+    /** Connects on first use, so that a worker can start while its index is down. */
+    public IndexProvider provider(String backingIndex) {
+        return providers.computeIfAbsent(backingIndex, name -> {
+            try {
+                IndexProvider provider = Backend.getImplementationClass(
+                        settings.restrictTo(name),
+                        settings.get(INDEX_BACKEND, name),
+                        StandardIndexProvider.getAllProviderClasses());
+                synchronized (owned) {
+                    owned.register(() -> close(provider));
+                }
+                return provider;
+            } catch (IllegalArgumentException e) {
+                if (e.getCause() instanceof ClassNotFoundException) {
+                    throw new CdcConfigurationException(
+                            "The back end of index." + name + " is not on the classpath. " + e.getMessage(), e);
+                }
+                throw new OutageException("Index '" + name + "'", e);
+            }
+        });
+    }
+
+    private static void close(IndexProvider provider) throws IOException {
+        try {
+            provider.close();
+        } catch (BackendException e) {
+            throw new IOException(e);
+        }
+    }
+
+    public Configuration settings() {
+        return settings;
+    }
+
+    public StoredSettings storedSettings() {
+        return storedSettings;
+    }
+
+    /** As Cassandra spells it, and so Debezium. */
+    public String keyspace() {
+        return CqlIdentifier.fromCql(store.getKeyspaceName()).asInternal();
+    }
+
+    public Serializer serializer() {
+        return serializer;
+    }
+
+    public IDManager ids() {
+        return ids;
+    }
+
+    /** Whether a vertex id can come back under another label. */
+    public boolean reusesVertexIds() {
+        return settings.get(ALLOW_SETTING_VERTEX_ID);
+    }
+
+    public CellReader edgestore() {
+        return cells;
+    }
+
+    public CellReader compositeIndexes() {
+        return new CellReader(store, Backend.INDEXSTORE_NAME);
+    }
+
+    public boolean hashesIndexKeys() {
+        return store.getFeatures().isDistributed() && store.getFeatures().isKeyOrdered();
+    }
+
+    @Override
+    public void close() {
+        synchronized (owned) {
+            IOUtils.closeQuietly(owned);
+        }
+    }
+}

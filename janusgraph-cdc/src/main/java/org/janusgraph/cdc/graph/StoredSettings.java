@@ -1,0 +1,71 @@
+package org.janusgraph.cdc.graph;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.patch.core.CdcOptions;
+import org.janusgraph.cdc.patch.core.IndexMode;
+import org.janusgraph.core.JanusGraphException;
+import org.janusgraph.diskstorage.configuration.BasicConfiguration;
+import org.janusgraph.diskstorage.configuration.Configuration;
+import org.janusgraph.diskstorage.configuration.backend.KCVSConfiguration;
+import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
+
+/** What writers and workers tell each other through the graph's stored configuration. Never cached. */
+public final class StoredSettings {
+    private final Configuration atOpen;
+    private final KCVSConfiguration stored;
+
+    StoredSettings(Configuration atOpen, KCVSConfiguration stored) {
+        this.atOpen = atOpen;
+        this.stored = stored;
+    }
+
+    /** The backing indexes that this process, the stored settings or any writer has put under CDC. */
+    public Set<String> managedBackingIndexes() {
+        Set<String> managed = new TreeSet<>(IndexMode.managedIndexes(read()).keySet());
+        backingIndexes().stream()
+                .filter(index -> atOpen.get(CdcOptions.ENABLED, index))
+                .forEach(managed::add);
+        return managed;
+    }
+
+    /** The reason, by backing index. */
+    public Map<String, String> repairsNeeded() {
+        Configuration now = read();
+        Map<String, String> reasons = new TreeMap<>();
+        for (String index : backingIndexes()) {
+            if (now.has(CdcOptions.REPAIR_NEEDED, index)) {
+                reasons.put(index, now.get(CdcOptions.REPAIR_NEEDED, index));
+            }
+        }
+        return reasons;
+    }
+
+    public void requestRepair(String backingIndex, String reason) {
+        try {
+            stored.set(
+                    CdcOptions.key(CdcOptions.REPAIR_NEEDED, backingIndex), reason + ", noticed at " + Instant.now());
+        } catch (JanusGraphException e) {
+            throw new OutageException(CellReader.SERVER, e);
+        }
+    }
+
+    private Set<String> backingIndexes() {
+        return atOpen.getContainedNamespaces(GraphDatabaseConfiguration.INDEX_NS);
+    }
+
+    private Configuration read() {
+        try {
+            return new BasicConfiguration(
+                    GraphDatabaseConfiguration.ROOT_NS,
+                    stored.asReadConfiguration(),
+                    BasicConfiguration.Restriction.NONE);
+        } catch (JanusGraphException e) {
+            throw new OutageException(CellReader.SERVER, e);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package org.janusgraph.cdc.read;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.janusgraph.cdc.change.Change;
+import org.janusgraph.cdc.change.Columns;
+import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.graph.Cell;
+import org.janusgraph.cdc.schema.ManagedIndex;
+import org.janusgraph.cdc.schema.StoredType;
+import org.janusgraph.cdc.schema.TypeCatalog;
+import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.diskstorage.indexing.IndexEntry;
+import org.janusgraph.graphdb.database.serialize.Serializer;
+import org.janusgraph.graphdb.relations.RelationCache;
+import org.jspecify.annotations.Nullable;
+
+/** An edge's or vertex property's one cell. Its slot may hold another relation by now. */
+final class RelationRead extends ElementRead {
+    final StoredType type;
+    private final boolean locatable;
+    private @Nullable Cell found;
+
+    RelationRead(Change change, TypeCatalog types, Serializer serializer) {
+        super(change, types);
+        type = types.get(change.element().typeId());
+        if (!change.needsSearch()) {
+            columns = change.columns();
+            locatable = true;
+        } else {
+            StaticBuffer only = Columns.of(change.element(), type, serializer);
+            columns = only == null ? change.columns() : List.of(only);
+            locatable = only != null;
+        }
+    }
+
+    /** Whether it takes a look at all of the type's cells in the row to be sure. */
+    boolean needsSearch() {
+        return found == null && !locatable;
+    }
+
+    @Override
+    void accept(Cell cell) {
+        RelationCache relation = types.parseHeader(cell.entry());
+        Element element = change.element();
+        if (relation.relationId == element.relationId()
+                && (type.isPropertyKey() || relation.getOtherVertexId().equals(element.inVertexId()))) {
+            found = cell;
+        }
+    }
+
+    @Override
+    @Nullable
+    Document build(ManagedIndex index) {
+        if (found == null) {
+            return change.isCertain(index) ? Document.NONE : null;
+        }
+        RelationCache relation = types.parse(found.entry());
+        List<IndexEntry> entries = new ArrayList<>();
+        for (ManagedIndex.Field field : index.fields()) {
+            Object value = relation.get(field.key().longId());
+            if (value != null) {
+                entries.add(new IndexEntry(field.name(), value));
+            }
+        }
+        return entries.isEmpty()
+                ? Document.NONE
+                : new Document(entries, Document.expiryOf(found), found.entry().length());
+    }
+}

@@ -1,0 +1,103 @@
+package org.janusgraph.cdc.schema;
+
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.graph.CellReader;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.diskstorage.Entry;
+import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
+import org.janusgraph.diskstorage.util.BufferUtil;
+import org.janusgraph.diskstorage.util.HashingUtil;
+import org.janusgraph.graphdb.database.idhandling.IDHandler;
+import org.janusgraph.graphdb.database.util.IndexRecordUtil;
+import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
+import org.janusgraph.graphdb.types.CompositeIndexType;
+import org.janusgraph.graphdb.types.TypeDefinitionCategory;
+import org.janusgraph.graphdb.types.system.BaseKey;
+
+/**
+ * Reads the managed indexes from storage on every call. A schema commit precedes any data that uses it, so a reading
+ * taken after an event arrived knows every index that the event matters to.
+ */
+public final class SchemaWatcher {
+    private final GraphConnection graph;
+    private final TypeCatalog types;
+    private final CellReader compositeIndexes;
+    private final StaticBuffer listOfIndexes;
+
+    private Map<Long, List<Entry>> rows = Map.of();
+    private Map<Long, ManagedIndex> indexes = Map.of();
+    private IndexCatalog catalog = new IndexCatalog(Set.of(), List.of());
+
+    public SchemaWatcher(GraphConnection graph) {
+        this.graph = graph;
+        this.types = new TypeCatalog(graph);
+        this.compositeIndexes = graph.compositeIndexes();
+        this.listOfIndexes = IndexRecordUtil.getIndexKey(
+                (CompositeIndexType) Iterables.getOnlyElement(BaseKey.SchemaCategory.getKeyIndexes()),
+                new Object[] {JanusGraphSchemaCategory.GRAPHINDEX},
+                graph.serializer(),
+                graph.hashesIndexKeys(),
+                HashingUtil.HashLength.SHORT);
+    }
+
+    public TypeCatalog types() {
+        return types;
+    }
+
+    /** Returns the same object for as long as nothing has changed. */
+    public synchronized IndexCatalog read() {
+        Map<Long, List<Entry>> currentRows = SchemaRow.read(graph, indexIds());
+        Set<String> backingIndexes = graph.storedSettings().managedBackingIndexes();
+        if (!currentRows.equals(rows) || !backingIndexes.equals(catalog.backingIndexes())) {
+            Map<Long, ManagedIndex> current = new TreeMap<>();
+            boolean whole = true;
+            for (Map.Entry<Long, List<Entry>> stored : currentRows.entrySet()) {
+                SchemaRow row = new SchemaRow(stored.getKey(), stored.getValue(), types);
+                if (isMixedIndex(row)
+                        && backingIndexes.contains(
+                                row.definition.getValue(TypeDefinitionCategory.BACKING_INDEX, String.class))) {
+                    // A schema commit is not atomic. No data depends on it until it is whole, so the rest can wait.
+                    whole &= !row.links.removeIf(this::isToUnwrittenKey);
+                    current.put(row.id, new ManagedIndex(row, types, indexes.get(row.id)));
+                }
+            }
+            rows = whole ? currentRows : Map.of();
+            indexes = current;
+            catalog = new IndexCatalog(backingIndexes, current.values());
+        }
+        return catalog;
+    }
+
+    private List<Long> indexIds() {
+        List<Long> ids = new ArrayList<>();
+        compositeIndexes.read(
+                List.of(listOfIndexes),
+                new SliceQuery(BufferUtil.zeroBuffer(1), BufferUtil.oneBuffer(1)),
+                cell -> ids.add(
+                        (Long) IDHandler.readVertexId(cell.entry().getValue().asReadBuffer(), true)));
+        return ids;
+    }
+
+    private static boolean isMixedIndex(SchemaRow row) {
+        return row.definition.keySet().containsAll(TypeDefinitionCategory.INDEX_DEFINITION_CATEGORIES)
+                && !row.definition.getValue(TypeDefinitionCategory.INTERNAL_INDEX, Boolean.class);
+    }
+
+    private boolean isToUnwrittenKey(SchemaRow.Link link) {
+        try {
+            if (link.description.getCategory() == TypeDefinitionCategory.INDEX_FIELD) {
+                types.get(link.target);
+            }
+            return false;
+        } catch (UnreadableException e) {
+            return true;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package org.janusgraph.cdc.schema;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.core.RelationType;
+import org.janusgraph.core.VertexLabel;
+import org.janusgraph.diskstorage.Entry;
+import org.janusgraph.graphdb.database.EdgeSerializer;
+import org.janusgraph.graphdb.idmanagement.IDManager;
+import org.janusgraph.graphdb.relations.RelationCache;
+import org.janusgraph.graphdb.types.TypeDefinitionCategory;
+import org.janusgraph.graphdb.types.TypeInspector;
+import org.janusgraph.graphdb.types.system.SystemTypeManager;
+
+/** Keys and labels by id, each read once, and JanusGraph's cell parser over them. */
+public final class TypeCatalog implements TypeInspector {
+    private final GraphConnection graph;
+    private final EdgeSerializer parser;
+    private final Map<Long, StoredType> types = new ConcurrentHashMap<>();
+
+    TypeCatalog(GraphConnection graph) {
+        this.graph = graph;
+        this.parser = new EdgeSerializer(graph.serializer());
+    }
+
+    public StoredType get(long typeId) {
+        StoredType type = types.get(typeId);
+        if (type == null) {
+            List<Entry> entries = SchemaRow.read(graph, List.of(typeId)).get(typeId);
+            SchemaRow row = new SchemaRow(typeId, entries == null ? List.of() : entries, this);
+            Set<TypeDefinitionCategory> whole = graph.ids().isEdgeLabelId(typeId)
+                    ? TypeDefinitionCategory.EDGELABEL_DEFINITION_CATEGORIES
+                    : TypeDefinitionCategory.PROPERTYKEY_DEFINITION_CATEGORIES;
+            if (!row.definition.keySet().containsAll(whole)) {
+                throw new UnreadableException("the graph has no key or label with id " + typeId);
+            }
+            type = new StoredType(row);
+            types.put(typeId, type);
+        }
+        return type;
+    }
+
+    /** The relation with its properties. */
+    public RelationCache parse(Entry entry) {
+        return UnreadableException.whileParsing("stored value", () -> parser.readRelation(entry, false, this));
+    }
+
+    /** The relation's id, and its value or other vertex. */
+    public RelationCache parseHeader(Entry entry) {
+        return UnreadableException.whileParsing("stored value", () -> parser.readRelation(entry, true, this));
+    }
+
+    @Override
+    public RelationType getExistingRelationType(long id) {
+        return IDManager.isSystemRelationTypeId(id) ? SystemTypeManager.getSystemType(id) : get(id);
+    }
+
+    @Override
+    public VertexLabel getExistingVertexLabel(long id) {
+        throw new UnsupportedOperationException("Not needed to read a cell");
+    }
+
+    @Override
+    public boolean containsRelationType(String name) {
+        throw new UnsupportedOperationException("Not needed to read a cell");
+    }
+
+    @Override
+    public RelationType getRelationType(String name) {
+        throw new UnsupportedOperationException("Not needed to read a cell");
+    }
+}

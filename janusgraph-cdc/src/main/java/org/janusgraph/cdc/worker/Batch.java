@@ -1,0 +1,66 @@
+package org.janusgraph.cdc.worker;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.janusgraph.cdc.change.Change;
+import org.janusgraph.cdc.change.ChangeClassifier;
+import org.janusgraph.cdc.change.ChangeSet;
+import org.janusgraph.cdc.consume.Checkpoint;
+import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.schema.IndexCatalog;
+
+/** The work that some deliveries call for, coalesced, and the offsets that it stands for. */
+final class Batch {
+    /** Delayed visits are rounded up to this, so that they coalesce too. */
+    private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    final ChangeSet changes = new ChangeSet();
+    final DelayedChanges delayed = new DelayedChanges();
+    final List<DeadLetter> unreadable = new ArrayList<>();
+    final List<String> losses = new ArrayList<>();
+    final Checkpoint checkpoint = new Checkpoint();
+    final long startNanos = System.nanoTime();
+    IndexCatalog catalog;
+    long events;
+
+    Batch(IndexCatalog catalog) {
+        this.catalog = catalog;
+    }
+
+    /** @param knownSinceNanos when the events were written, or later */
+    ChangeClassifier.Sink sink(long knownSinceNanos) {
+        return new ChangeClassifier.Sink() {
+            @Override
+            public void changed(Change change, int delaySeconds) {
+                long due = knownSinceNanos + TimeUnit.SECONDS.toNanos(delaySeconds);
+                if (delaySeconds == 0 || due <= startNanos) {
+                    changes.add(change);
+                } else {
+                    delayed.at((Math.floorDiv(due, TICK_NANOS) + 1) * TICK_NANOS)
+                            .add(change);
+                }
+            }
+
+            @Override
+            public void lost(String reason) {
+                losses.add(reason);
+            }
+        };
+    }
+
+    void absorb(Batch later) {
+        changes.addAll(later.changes);
+        delayed.addAll(later.delayed);
+        unreadable.addAll(later.unreadable);
+        losses.addAll(later.losses);
+        checkpoint.extendTo(later.checkpoint);
+        catalog = later.catalog;
+        events += later.events;
+    }
+
+    /** A measure of the memory that it holds, in changes. A dead letter carries a copy of its record. */
+    int weight() {
+        return changes.size() + delayed.size() + 100 * unreadable.size() + losses.size();
+    }
+}

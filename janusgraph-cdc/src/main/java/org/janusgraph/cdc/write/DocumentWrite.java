@@ -1,0 +1,106 @@
+package org.janusgraph.cdc.write;
+
+import java.time.Duration;
+import org.janusgraph.cdc.change.Change;
+import org.janusgraph.cdc.read.Document;
+import org.janusgraph.cdc.schema.ManagedIndex;
+import org.jspecify.annotations.Nullable;
+
+/** The effort to make one document current, over as many rounds of fence, read and write as it takes. */
+public final class DocumentWrite {
+    private final Change change;
+    private final ManagedIndex index;
+    private final String id;
+    private Document document = Document.NONE;
+    private @Nullable Document unconfirmed;
+    private @Nullable String refusal;
+    private boolean settled;
+    private long version;
+    private long conflictVersion;
+    private boolean fencedByDeletion;
+    private long fencedAtNanos;
+
+    public DocumentWrite(Change change, ManagedIndex index) {
+        this.change = change;
+        this.index = index;
+        this.id = change.element().documentId();
+    }
+
+    /** Takes this round's reading, and returns whether it has to be written. */
+    public boolean offer(Document current) {
+        if (unconfirmed != null && unconfirmed.hasSameContent(current)) {
+            done();
+            return false;
+        }
+        unconfirmed = null;
+        document = current;
+        return true;
+    }
+
+    public void done() {
+        settled = true;
+        document = Document.NONE;
+        unconfirmed = null;
+    }
+
+    /** The write landed, but may have overtaken a newer one. It stands if the next read finds the same. */
+    public void doneUnlessChanged() {
+        unconfirmed = document;
+        change.distrust();
+    }
+
+    public void refuse(String reason) {
+        done();
+        refusal = reason;
+    }
+
+    /** @param fetchedVersion the document's version before this round's read, or 0 if there is no document */
+    public void fence(long fetchedVersion, long atNanos) {
+        // Only a conflict tells the version of a deleted document.
+        fencedByDeletion = fetchedVersion == 0 && conflictVersion > 0;
+        version = fencedByDeletion ? conflictVersion : fetchedVersion;
+        conflictVersion = 0;
+        fencedAtNanos = atNanos;
+    }
+
+    public void conflict(long currentVersion) {
+        conflictVersion = currentVersion;
+        document = Document.NONE;
+    }
+
+    public Change change() {
+        return change;
+    }
+
+    public ManagedIndex index() {
+        return index;
+    }
+
+    public String id() {
+        return id;
+    }
+
+    public Document document() {
+        return document;
+    }
+
+    public boolean isSettled() {
+        return settled;
+    }
+
+    public @Nullable String refusal() {
+        return refusal;
+    }
+
+    public long version() {
+        return version;
+    }
+
+    public boolean isFencedByDeletion() {
+        return fencedByDeletion;
+    }
+
+    public Duration fenceAge() {
+        return Duration.ofNanos(System.nanoTime() - fencedAtNanos);
+    }
+}

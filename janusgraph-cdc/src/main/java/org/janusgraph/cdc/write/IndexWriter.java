@@ -1,0 +1,20 @@
+package org.janusgraph.cdc.write;
+
+import java.util.List;
+import java.util.Set;
+import org.janusgraph.cdc.schema.ManagedIndex;
+
+/** Writes to one mixed index. Any method may throw {@link OutageException} or {@link IndexMissingException}. */
+public interface IndexWriter {
+    /** Returns normally if the index can be written to. */
+    void check(ManagedIndex index);
+
+    /** Runs before the elements are read. */
+    void fence(ManagedIndex index, List<DocumentWrite> writes);
+
+    /** Sends the documents and records the verdict on each. One that gets none is tried again from the fence on. */
+    void write(ManagedIndex index, List<DocumentWrite> writes);
+
+    /** The ids of some documents that hold an expired cell. */
+    List<String> expired(ManagedIndex index, Set<String> except, int limit);
+}

@@ -1,0 +1,164 @@
+package org.janusgraph.cdc.write;
+
+import com.google.common.collect.Lists;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.read.Document;
+import org.janusgraph.cdc.schema.ManagedIndex;
+import org.janusgraph.core.Cardinality;
+import org.janusgraph.core.attribute.Cmp;
+import org.janusgraph.diskstorage.BackendException;
+import org.janusgraph.diskstorage.BaseTransaction;
+import org.janusgraph.diskstorage.indexing.IndexEntry;
+import org.janusgraph.diskstorage.indexing.IndexProvider;
+import org.janusgraph.diskstorage.indexing.IndexQuery;
+import org.janusgraph.diskstorage.indexing.KeyInformation;
+import org.janusgraph.diskstorage.indexing.StandardKeyInformation;
+import org.janusgraph.diskstorage.util.StandardBaseTransactionConfig;
+import org.janusgraph.diskstorage.util.time.TimestampProviders;
+import org.janusgraph.graphdb.query.condition.PredicateCondition;
+import org.jspecify.annotations.Nullable;
+
+/** Lucene, Solr and other back ends with no versions to fence by. Each write is confirmed by one more read. */
+public final class RestoreWriter implements IndexWriter {
+    private static final String EXPIRY_STORE_SUFFIX = "CdcExpiry";
+    private static final String EXPIRY_FIELD = "expiresAt";
+    private static final KeyInformation EXPIRY_TYPE = new StandardKeyInformation(Long.class, Cardinality.SINGLE);
+
+    /** No element has this id, so deleting it changes nothing. */
+    private static final String PROBE_ID = "0";
+
+    private final IndexProvider provider;
+    private final String server;
+
+    public RestoreWriter(IndexProvider provider, String backingIndex) {
+        this.provider = provider;
+        this.server = "Index '" + backingIndex + "'";
+    }
+
+    @Override
+    public void check(ManagedIndex index) {}
+
+    @Override
+    public void fence(ManagedIndex index, List<DocumentWrite> writes) {}
+
+    @Override
+    public void write(ManagedIndex index, List<DocumentWrite> writes) {
+        if (tryRestore(index, writes) == null) {
+            return;
+        }
+        // These back ends report bad data and outages alike. If an empty write goes through, it is the data.
+        probe(index);
+        if (writes.size() > 1) {
+            Lists.partition(writes, (writes.size() + 1) / 2).forEach(half -> write(index, half));
+            return;
+        }
+        Exception again = tryRestore(index, writes);
+        if (again != null) {
+            probe(index);
+            writes.get(0).refuse(ExceptionUtils.getRootCauseMessage(again));
+        }
+    }
+
+    private @Nullable Exception tryRestore(ManagedIndex index, List<DocumentWrite> writes) {
+        Map<String, List<IndexEntry>> documents = new HashMap<>();
+        Map<String, List<IndexEntry>> expiries = new HashMap<>();
+        for (DocumentWrite write : writes) {
+            documents.put(write.id(), write.document().entries());
+            long expiry = write.document().expiresAtMillis();
+            if (expiry != Document.NEVER && keepsExpiries()) {
+                expiries.put(write.id(), List.of(new IndexEntry(EXPIRY_FIELD, expiry)));
+            } else if (write.change().isExpiry()) {
+                expiries.put(write.id(), List.of());
+            }
+        }
+        Map<String, Map<String, List<IndexEntry>>> stores = new LinkedHashMap<>(Map.of(index.store(), documents));
+        if (!expiries.isEmpty() && keepsExpiries()) {
+            stores.put(index.store() + EXPIRY_STORE_SUFFIX, expiries);
+        }
+        try {
+            restore(index, stores);
+        } catch (BackendException | RuntimeException e) {
+            // Some of it may have landed.
+            writes.forEach(write -> write.change().distrust());
+            return e;
+        }
+        writes.forEach(DocumentWrite::doneUnlessChanged);
+        return null;
+    }
+
+    private void probe(ManagedIndex index) {
+        try {
+            restore(index, Map.of(index.store(), Map.of(PROBE_ID, List.of())));
+        } catch (BackendException | RuntimeException e) {
+            throw new OutageException(server, e);
+        }
+    }
+
+    private void restore(ManagedIndex index, Map<String, Map<String, List<IndexEntry>>> stores)
+            throws BackendException {
+        BaseTransaction tx = begin();
+        try {
+            provider.restore(stores, fieldsOf(index), tx);
+        } catch (BackendException | RuntimeException e) {
+            tx.rollback();
+            throw e;
+        }
+        tx.commit();
+    }
+
+    /** Lucene makes a store on first use, so expiry times get one of their own, where commits never meet them. */
+    private boolean keepsExpiries() {
+        return provider.getClass().getSimpleName().equals("LuceneIndex");
+    }
+
+    @Override
+    public List<String> expired(ManagedIndex index, Set<String> except, int limit) {
+        if (!keepsExpiries()) {
+            return List.of();
+        }
+        IndexQuery due = new IndexQuery(
+                index.store() + EXPIRY_STORE_SUFFIX,
+                PredicateCondition.of(EXPIRY_FIELD, Cmp.LESS_THAN_EQUAL, System.currentTimeMillis()),
+                limit + except.size());
+        try {
+            BaseTransaction tx = begin();
+            try {
+                return provider.query(due, fieldsOf(index), tx)
+                        .filter(id -> !except.contains(id))
+                        .collect(Collectors.toList());
+            } finally {
+                tx.rollback();
+            }
+        } catch (BackendException e) {
+            throw new OutageException(server, e);
+        }
+    }
+
+    private BaseTransaction begin() throws BackendException {
+        return provider.beginTransaction(StandardBaseTransactionConfig.of(TimestampProviders.MICRO));
+    }
+
+    private static KeyInformation.IndexRetriever fieldsOf(ManagedIndex index) {
+        return new KeyInformation.IndexRetriever() {
+            @Override
+            public KeyInformation get(String store, String field) {
+                return get(store).get(field);
+            }
+
+            @Override
+            public KeyInformation.StoreRetriever get(String store) {
+                return store.equals(index.store()) ? index.fieldInformation() : field -> EXPIRY_TYPE;
+            }
+
+            @Override
+            public void invalidate(String store) {}
+        };
+    }
+}

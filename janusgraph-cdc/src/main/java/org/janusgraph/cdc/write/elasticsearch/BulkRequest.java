@@ -1,0 +1,120 @@
+package org.janusgraph.cdc.write.elasticsearch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.primitives.Bytes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.janusgraph.cdc.write.DocumentWrite;
+import org.jspecify.annotations.Nullable;
+
+/** Versioned index and delete actions for one index, and the verdict on each. */
+final class BulkRequest {
+    private static final Pattern CURRENT_VERSION = Pattern.compile("current version \\[(\\d+)]");
+
+    private final SearchClient client;
+    private final String path;
+    private final Map<String, String> parameters;
+    private final Duration fenceLife;
+    private final List<DocumentWrite> writes = new ArrayList<>();
+    private final List<byte[]> actions = new ArrayList<>();
+
+    /** Refused by status. That is the document's fault only if the index turns out to be well. */
+    final Map<DocumentWrite, String> rejected = new LinkedHashMap<>();
+
+    @Nullable
+    String outage;
+
+    BulkRequest(SearchClient client, String path, Map<String, String> parameters, Duration fenceLife) {
+        this.client = client;
+        this.path = path;
+        this.parameters = parameters;
+        this.fenceLife = fenceLife;
+    }
+
+    /** @param source null to delete the document */
+    void add(DocumentWrite write, byte @Nullable [] source) {
+        String header = "{\"" + (source == null ? "delete" : "index") + "\":{\"_id\":\""
+                + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(write.id()))
+                + "\",\"version\":" + (write.version() + 1) + ",\"version_type\":\"external\"}}\n";
+        writes.add(write);
+        actions.add(
+                source == null
+                        ? header.getBytes(UTF_8)
+                        : Bytes.concat(header.getBytes(UTF_8), source, new byte[] {'\n'}));
+    }
+
+    void send(int maxBytes) {
+        send(0, writes.size(), maxBytes);
+    }
+
+    private void send(int from, int to, int maxBytes) {
+        if (from == to) {
+            return;
+        }
+        List<byte[]> some = actions.subList(from, to);
+        long size = some.stream().mapToLong(action -> action.length).sum();
+        if (size <= maxBytes) {
+            SearchClient.Reply reply =
+                    client.send("POST", path, parameters, Bytes.concat(some.toArray(new byte[0][])), 400, 413);
+            if (reply.status < 300) {
+                judge(writes.subList(from, to), reply.body.path("items"));
+                return;
+            }
+            if (to - from == 1) {
+                rejected.put(
+                        writes.get(from),
+                        "status " + reply.status + " for a request of " + size + " bytes with this document alone");
+                return;
+            }
+        } else if (to - from == 1) {
+            writes.get(from)
+                    .refuse("its " + size + " bytes are over bulk-chunk-size-limit-bytes, which is " + maxBytes);
+            return;
+        }
+        int middle = (from + to) / 2;
+        send(from, middle, maxBytes);
+        send(middle, to, maxBytes);
+    }
+
+    private void judge(List<DocumentWrite> sent, JsonNode items) {
+        if (items.size() != sent.size()) {
+            throw client.outage("a bulk request of " + sent.size() + " actions got " + items.size() + " results");
+        }
+        for (int i = 0; i < sent.size(); i++) {
+            DocumentWrite write = sent.get(i);
+            JsonNode item = items.get(i).elements().next();
+            int status = item.path("status").asInt();
+            JsonNode error = item.path("error");
+            if (error.isMissingNode() && (status / 100 == 2 || status == 404)) {
+                landed(write);
+            } else if (status == 409) {
+                Matcher current = CURRENT_VERSION.matcher(error.path("reason").asText());
+                write.conflict(current.find() ? Long.parseLong(current.group(1)) : write.version() + 1);
+            } else if (status == 400 || status == 404 || status == 413) {
+                rejected.put(
+                        write,
+                        "status " + status + ", " + error.path("type").asText() + ": "
+                                + String.join("; ", error.findValuesAsText("reason")));
+            } else {
+                outage = "status " + status + ", " + error.path("type").asText();
+            }
+        }
+    }
+
+    /** The index forgets a deleted document's version, and with it any fence that rests on that version. */
+    private void landed(DocumentWrite write) {
+        if (write.isFencedByDeletion() || write.fenceAge().compareTo(fenceLife) >= 0) {
+            write.doneUnlessChanged();
+        } else {
+            write.done();
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package org.janusgraph.cdc.write.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.janusgraph.cdc.read.Document;
+import org.janusgraph.cdc.schema.ManagedIndex;
+import org.janusgraph.cdc.write.DocumentWrite;
+import org.janusgraph.cdc.write.IndexWriter;
+import org.janusgraph.diskstorage.BackendException;
+import org.janusgraph.diskstorage.configuration.Configuration;
+import org.janusgraph.diskstorage.es.ElasticSearchIndex;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fetches each document's version before the graph is read, and writes with that version plus one. Of two writers, the
+ * one that read first fetched its version first, so it cannot win last.
+ */
+public final class ElasticsearchWriter implements IndexWriter, Closeable {
+    private final ElasticSearchIndex provider;
+    private final Configuration settings;
+    private final SearchClient client;
+    private final ExpiryField expiryField;
+    private final Consumer<String> onLoss;
+    private final Map<Long, Target> targets = new ConcurrentHashMap<>();
+    private final Map<Long, String> lastUuids = new ConcurrentHashMap<>();
+
+    /** @param onLoss told when an index was replaced, and so lacks the documents written before */
+    public ElasticsearchWriter(
+            ElasticSearchIndex provider, Configuration settings, String backingIndex, Consumer<String> onLoss) {
+        this.provider = provider;
+        this.settings = settings;
+        this.client = new SearchClient(settings, "Index '" + backingIndex + "'");
+        this.expiryField = new ExpiryField(client);
+        this.onLoss = onLoss;
+    }
+
+    @Override
+    public void check(ManagedIndex index) {
+        target(index);
+    }
+
+    private Target target(ManagedIndex index) {
+        return targets.computeIfAbsent(index.id(), id -> {
+            Target target = new Target(client, settings, index);
+            if (!lastUuids.getOrDefault(id, target.uuid).equals(target.uuid)) {
+                onLoss.accept("the search index " + target.name + " was dropped and made anew");
+            }
+            lastUuids.put(id, target.uuid);
+            return target;
+        });
+    }
+
+    @Override
+    public void fence(ManagedIndex index, List<DocumentWrite> writes) {
+        Target target = target(index);
+        long now = System.nanoTime();
+        JsonNode found = fetchVersions(index, target, Lists.transform(writes, DocumentWrite::id));
+        for (int i = 0; i < writes.size(); i++) {
+            writes.get(i).fence(found.get(i).path("_version").asLong(0), now);
+        }
+    }
+
+    private JsonNode fetchVersions(ManagedIndex index, Target target, List<String> ids) {
+        Map<String, String> parameters =
+                Map.of("_source", "false", "filter_path", "docs.found,docs._version,docs.error.type");
+        SearchClient.Reply reply = client.send(
+                "POST", endpoint(index, target, "_mget"), parameters, SearchClient.json(Map.of("ids", ids)), 404);
+        JsonNode found = reply.body.path("docs");
+        JsonNode error = found.findPath("error");
+        if (found.size() != ids.size() || !error.isMissingNode()) {
+            targets.remove(index.id(), target);
+            check(index);
+            throw client.outage(
+                    target.name + " cannot be read: " + error.path("type").asText("status " + reply.status));
+        }
+        return found;
+    }
+
+    @Override
+    public void write(ManagedIndex index, List<DocumentWrite> writes) {
+        Target target = target(index);
+        Map<String, String> parameters = new HashMap<>(Map.of("filter_path", "items.*.status,items.*.error"));
+        parameters.put("refresh", settings.get(ElasticSearchIndex.BULK_REFRESH));
+        Object pipeline =
+                settings.getSubset(ElasticSearchIndex.ES_INGEST_PIPELINES).get(index.store());
+        if (pipeline != null) {
+            parameters.put("pipeline", pipeline.toString());
+        }
+        BulkRequest bulk = new BulkRequest(client, endpoint(index, target, "_bulk"), parameters, target.fenceLife);
+        for (DocumentWrite write : writes) {
+            // After a long pause, start again. If we were killed next, nobody would be there to check this write.
+            if (write.fenceAge().compareTo(target.fenceLife.dividedBy(2)) < 0) {
+                try {
+                    bulk.add(write, sourceOf(write.document(), index, target));
+                } catch (BackendException | IllegalArgumentException e) {
+                    write.refuse(ExceptionUtils.getRootCauseMessage(e));
+                }
+            }
+        }
+        bulk.send(settings.get(ElasticSearchIndex.BULK_CHUNK_SIZE_LIMIT_BYTES));
+        if (!bulk.rejected.isEmpty()) {
+            requireHealthy(index, target, pipeline);
+            bulk.rejected.forEach(DocumentWrite::refuse);
+        }
+        if (bulk.outage != null) {
+            throw client.outage(target.name + " answered " + bulk.outage);
+        }
+    }
+
+    /** A dropped or closed index, or a missing pipeline, gives the same status as a bad document. */
+    private void requireHealthy(ManagedIndex index, Target target, @Nullable Object pipeline) {
+        fetchVersions(index, target, List.of("0"));
+        if (targets.get(index.id()) != target) {
+            throw client.outage(target.name + " changed during a write");
+        }
+        if (pipeline != null
+                && client.send(
+                                        "GET",
+                                        SearchClient.path("_ingest", "pipeline", pipeline.toString()),
+                                        Map.of(),
+                                        null,
+                                        403,
+                                        404)
+                                .status
+                        == 404) {
+            throw client.outage("the ingest pipeline " + pipeline + " does not exist");
+        }
+    }
+
+    private byte @Nullable [] sourceOf(Document document, ManagedIndex index, Target target) throws BackendException {
+        if (document.isEmpty()) {
+            return null;
+        }
+        Map<String, Object> source = provider.getNewDocument(document.entries(), index.fieldInformation());
+        if (document.expiresAtMillis() != Document.NEVER) {
+            expiryField.ensureMapped(target, index);
+            source.put(ExpiryField.NAME, document.expiresAtMillis());
+        }
+        return SearchClient.json(source);
+    }
+
+    private String endpoint(ManagedIndex index, Target target, String api) {
+        return client.usesMappingTypes()
+                ? SearchClient.path(target.writeName, index.store(), api)
+                : SearchClient.path(target.writeName, api);
+    }
+
+    @Override
+    public List<String> expired(ManagedIndex index, Set<String> except, int limit) {
+        return expiryField.due(target(index), except, limit);
+    }
+
+    @Override
+    public void close() throws IOException {
+        client.close();
+    }
+}

@@ -1,0 +1,128 @@
+package org.janusgraph.cdc.write.elasticsearch;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.net.UrlEscapers;
+import com.google.common.primitives.Ints;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.http.HttpHost;
+import org.apache.http.entity.ByteArrayEntity;
+import org.apache.http.entity.ContentType;
+import org.elasticsearch.client.Request;
+import org.elasticsearch.client.RequestOptions;
+import org.elasticsearch.client.Response;
+import org.elasticsearch.client.ResponseException;
+import org.elasticsearch.client.RestClient;
+import org.elasticsearch.client.WarningsHandler;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.diskstorage.configuration.Configuration;
+import org.janusgraph.diskstorage.es.ElasticSearchClient;
+import org.janusgraph.diskstorage.es.ElasticSearchIndex;
+import org.janusgraph.diskstorage.es.rest.RestClientSetup;
+import org.jspecify.annotations.Nullable;
+
+/** JSON over HTTP, with the hosts, credentials and TLS of the graph's own settings. */
+final class SearchClient implements Closeable {
+    /** Writes dates as JanusGraph's own client does. */
+    static final ObjectMapper JSON = new ObjectMapper().disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS);
+
+    private final String server;
+    private final RestClient http;
+    private final boolean usesMappingTypes;
+
+    /** A status and its body. */
+    static final class Reply {
+        final int status;
+        final JsonNode body;
+
+        Reply(int status, JsonNode body) {
+            this.status = status;
+            this.body = body;
+        }
+    }
+
+    /** JanusGraph's setup keeps the low-level client to itself, except here. */
+    private static final class Setup extends RestClientSetup {
+        private @Nullable RestClient built;
+
+        @Override
+        protected RestClient getRestClient(HttpHost[] hosts, Configuration config) {
+            built = super.getRestClient(hosts, config);
+            return built;
+        }
+    }
+
+    SearchClient(Configuration settings, String server) {
+        this.server = server;
+        Setup setup = new Setup();
+        try {
+            ElasticSearchClient stock = setup.connect(settings);
+            this.http = requireNonNull(setup.built);
+            int major = stock.getMajorVersion().getValue();
+            this.usesMappingTypes = major < 7 || (major == 7 && settings.get(ElasticSearchIndex.USE_MAPPING_FOR_ES7));
+        } catch (IOException e) {
+            throw new OutageException(server, e);
+        }
+    }
+
+    static String path(String... segments) {
+        return Arrays.stream(segments)
+                .map(UrlEscapers.urlFormParameterEscaper()::escape)
+                .collect(Collectors.joining("/", "/", ""));
+    }
+
+    static byte[] json(Object value) {
+        try {
+            return JSON.writeValueAsBytes(value);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e.getOriginalMessage(), e);
+        }
+    }
+
+    boolean usesMappingTypes() {
+        return usesMappingTypes;
+    }
+
+    /** Any status but success and the {@code expected} ones is an outage. */
+    Reply send(String method, String path, Map<String, String> parameters, byte @Nullable [] body, int... expected) {
+        Request request = new Request(method, path);
+        request.addParameters(parameters);
+        request.setOptions(RequestOptions.DEFAULT.toBuilder().setWarningsHandler(WarningsHandler.PERMISSIVE));
+        if (body != null) {
+            request.setEntity(new ByteArrayEntity(body, ContentType.APPLICATION_JSON));
+        }
+        try {
+            Response response = http.performRequest(request);
+            JsonNode reply = response.getEntity() == null
+                    ? MissingNode.getInstance()
+                    : JSON.readTree(response.getEntity().getContent());
+            return new Reply(response.getStatusLine().getStatusCode(), reply);
+        } catch (ResponseException e) {
+            int status = e.getResponse().getStatusLine().getStatusCode();
+            if (Ints.contains(expected, status)) {
+                return new Reply(status, MissingNode.getInstance());
+            }
+            throw outage(method + " " + path + " answered " + e.getResponse().getStatusLine());
+        } catch (IOException | RuntimeException e) {
+            throw new OutageException(server, e);
+        }
+    }
+
+    OutageException outage(String problem) {
+        return new OutageException(server, problem);
+    }
+
+    @Override
+    public void close() throws IOException {
+        http.close();
+    }
+}

@@ -1,0 +1,2 @@
+/** The fenced writer for Elasticsearch and OpenSearch. */
+package org.janusgraph.cdc.write.elasticsearch;
