@@ -23,6 +23,8 @@
     <module>janusgraph-cql-patches</module>
     <module>janusgraph-cdc</module>
     <module>janusgraph-cdc-dist</module>
+    <module>janusgraph-cdc-testkit/servers</module>
+    <module>janusgraph-cdc-testkit</module>
   </modules>
 
   <properties>

@@ -1,0 +1,101 @@
+package org.janusgraph.cdc.testkit.stack;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.utils.Utils;
+
+/**
+ * Sends a harmless change through the pipeline to each partition of a graph's topic. Debezium keeps the commit log's
+ * order within a partition, so once all have arrived, so has everything before them.
+ */
+final class CaptureProbe {
+    /** A property's copy in a vertex-centric index. No mixed index depends on one, so a worker has nothing to do. */
+    private static final byte[] COLUMN = {(byte) 0x82};
+
+    /** Keys of ordinary vertices, with ids far above any that JanusGraph allocates. The last 3 bits are the kind. */
+    private static final AtomicLong NEXT_ROW = new AtomicLong(0x07FF_0000_0000_0000L);
+
+    private static final int ROW_STEP = 1 << 3;
+    private static final Duration RESEND_AFTER = Duration.ofSeconds(10);
+
+    private final Stack stack;
+    private final GraphFixture fixture;
+
+    CaptureProbe(Stack stack, GraphFixture fixture) {
+        this.stack = stack;
+        this.fixture = fixture;
+    }
+
+    void await(Duration timeout) {
+        Map<TopicPartition, Long> ends = fixture.endOffsets();
+        Map<String, byte[]> pending = oneRowPerPartition(ends.size());
+        try (KafkaConsumer<String, byte[]> consumer = newConsumer()) {
+            consumer.assign(ends.keySet());
+            ends.forEach(consumer::seek);
+            long deadline = System.nanoTime() + timeout.toNanos();
+            long nextSend = System.nanoTime();
+            while (!pending.isEmpty()) {
+                if (System.nanoTime() - deadline >= 0) {
+                    throw stack.debezium().process().failure("No probe reached " + fixture.topic() + " in " + timeout);
+                }
+                // Debezium can lose events, probes included.
+                if (System.nanoTime() - nextSend >= 0) {
+                    pending.values().forEach(this::send);
+                    nextSend = System.nanoTime() + RESEND_AFTER.toNanos();
+                }
+                for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMillis(100))) {
+                    pending.remove(record.key());
+                }
+            }
+        }
+    }
+
+    /** Rows by the Kafka key that their probe will have. */
+    private static Map<String, byte[]> oneRowPerPartition(int partitions) {
+        Map<Integer, byte[]> rows = new HashMap<>();
+        while (rows.size() < partitions) {
+            byte[] row = ByteBuffer.allocate(Long.BYTES)
+                    .putLong(NEXT_ROW.addAndGet(ROW_STEP))
+                    .array();
+            rows.put(Utils.toPositive(Utils.murmur2(kafkaKey(row).getBytes(UTF_8))) % partitions, row);
+        }
+        Map<String, byte[]> byKey = new HashMap<>();
+        rows.values().forEach(row -> byKey.put(kafkaKey(row), row));
+        return byKey;
+    }
+
+    private static String kafkaKey(byte[] row) {
+        Base64.Encoder base64 = Base64.getEncoder();
+        return "{\"key\":\"%s\",\"column1\":\"%s\"}"
+                .formatted(base64.encodeToString(row), base64.encodeToString(COLUMN));
+    }
+
+    private void send(byte[] row) {
+        String delete = "DELETE FROM \"%s\".edgestore WHERE key = ? AND column1 = ?".formatted(fixture.keyspace());
+        stack.cql().execute(delete, ByteBuffer.wrap(row), ByteBuffer.wrap(COLUMN));
+    }
+
+    private KafkaConsumer<String, byte[]> newConsumer() {
+        Map<String, Object> settings = Map.of(
+                ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG,
+                stack.bootstrapServers(),
+                // Closing waits for the fetch in flight.
+                ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                20,
+                ConsumerConfig.ENABLE_METRICS_PUSH_CONFIG,
+                false);
+        return new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer());
+    }
+}

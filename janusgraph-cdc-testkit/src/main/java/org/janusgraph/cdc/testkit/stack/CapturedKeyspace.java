@@ -1,0 +1,47 @@
+package org.janusgraph.cdc.testkit.stack;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.NewTopic;
+
+/** Creates a graph's topic, keyspace and edgestore in the order that a running Debezium can follow. */
+final class CapturedKeyspace {
+    private static final int PARTITIONS = 4;
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
+
+    private final Stack stack;
+    private final GraphFixture fixture;
+
+    CapturedKeyspace(Stack stack, GraphFixture fixture) {
+        this.stack = stack;
+        this.fixture = fixture;
+    }
+
+    void create() {
+        NewTopic topic =
+                new NewTopic(fixture.topic(), PARTITIONS, (short) 1).configs(Map.of("max.message.bytes", "30000000"));
+        Unchecked.run(() -> stack.admin().createTopics(List.of(topic)).all().get());
+
+        // Debezium misses a table that it first sees together with its keyspace.
+        execute("CREATE KEYSPACE \"%s\" WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
+        awaitLogged("Added keyspace [CREATE KEYSPACE %s ");
+        execute("CREATE TABLE \"%s\".edgestore (key blob, column1 blob, value blob, PRIMARY KEY (key, column1))"
+                + " WITH compression = {'class': 'LZ4Compressor', 'chunk_length_in_kb': 64} AND cdc = true");
+        awaitLogged("Added table [CREATE TABLE %s.edgestore ");
+        fixture.awaitCaptured();
+    }
+
+    private void execute(String statement) {
+        stack.cql().execute(statement.formatted(fixture.keyspace()));
+    }
+
+    private void awaitLogged(String message) {
+        String expected = message.formatted(fixture.keyspace());
+        Server debezium = stack.debezium();
+        // It quotes a name only where CQL needs that.
+        if (!Poll.until(TIMEOUT, () -> debezium.output().replace("\"", "").contains(expected))) {
+            throw debezium.process().failure("Debezium never logged '" + expected + "'");
+        }
+    }
+}

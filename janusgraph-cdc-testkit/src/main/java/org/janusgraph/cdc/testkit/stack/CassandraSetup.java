@@ -1,0 +1,82 @@
+package org.janusgraph.cdc.testkit.stack;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Configures and launches one Cassandra node with CDC on. */
+final class CassandraSetup {
+    private final ServerFolder folder;
+    private final int port = Ports.free();
+    private final Path config;
+
+    CassandraSetup(Path workDir) {
+        folder = new ServerFolder(workDir, "cassandra");
+        config = folder.render("cassandra.yaml", Map.of("port", port, "storagePort", Ports.free()));
+        // Debezium watches this folder, and may be up first.
+        Unchecked.run(() -> Files.createDirectory(folder.dir().resolve("cdc_raw")));
+    }
+
+    /** What Cassandra's classes need on JDK 17, in Debezium's JVM too. */
+    static String[] moduleOptions() {
+        return Stream.of(
+                        "java.base/java.io",
+                        "java.base/java.lang",
+                        "java.base/java.lang.module",
+                        "java.base/java.lang.reflect",
+                        "java.base/java.math",
+                        "java.base/java.net",
+                        "java.base/java.nio",
+                        "java.base/java.util",
+                        "java.base/java.util.concurrent",
+                        "java.base/java.util.concurrent.atomic",
+                        "java.base/jdk.internal.loader",
+                        "java.base/jdk.internal.math",
+                        "java.base/jdk.internal.misc",
+                        "java.base/jdk.internal.module",
+                        "java.base/jdk.internal.ref",
+                        "java.base/jdk.internal.reflect",
+                        "java.base/sun.nio.ch",
+                        "java.management.rmi/com.sun.jmx.remote.internal.rmi",
+                        "java.rmi/sun.rmi.registry",
+                        "java.rmi/sun.rmi.server",
+                        "java.sql/java.sql",
+                        "jdk.management/com.sun.management.internal")
+                .map(name -> "--add-opens=" + name + "=ALL-UNNAMED")
+                .toArray(String[]::new);
+    }
+
+    int port() {
+        return port;
+    }
+
+    Path config() {
+        return config;
+    }
+
+    ChildJvm launch() {
+        String classpath = Classpaths.dependencies("cassandra");
+        return folder.jvm(classpath, "org.apache.cassandra.service.CassandraDaemon", "2g")
+                .jvmOptions(moduleOptions())
+                .jvmOptions(
+                        "-javaagent:" + memoryMeter(classpath),
+                        "-Dlogback.configurationFile=" + folder.render("logback.xml", Map.of()),
+                        "-Dcassandra-foreground=yes",
+                        "-Dcassandra.config=" + config.toUri(),
+                        "-Dcassandra.storagedir=" + folder.dir(),
+                        // A lone node has nobody to wait for, at start or at shutdown.
+                        "-Dcassandra.skip_wait_for_gossip_to_settle=0",
+                        "-Dcassandra.ring_delay_ms=0",
+                        "-Dcassandra.shutdown_announce_in_ms=0")
+                .start();
+    }
+
+    private static String memoryMeter(String classpath) {
+        return Stream.of(classpath.split(File.pathSeparator))
+                .filter(jar -> new File(jar).getName().startsWith("jamm-"))
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("No jamm jar on Cassandra's classpath"));
+    }
+}

@@ -1,0 +1,23 @@
+cluster_name: testkit
+num_tokens: 1
+partitioner: org.apache.cassandra.dht.Murmur3Partitioner
+endpoint_snitch: SimpleSnitch
+listen_address: 127.0.0.1
+rpc_address: 127.0.0.1
+storage_port: {{storagePort}}
+native_transport_port: {{port}}
+seed_provider:
+  - class_name: org.apache.cassandra.locator.SimpleSeedProvider
+    parameters:
+      - seeds: "127.0.0.1:{{storagePort}}"
+
+cdc_enabled: true
+cdc_raw_directory: '{{dir}}/cdc_raw'
+# Debezium sees a write only after a sync.
+commitlog_sync: periodic
+commitlog_sync_period: 100ms
+
+auto_snapshot: false
+# Every server shares the machine's few cores with the tests.
+read_request_timeout: 10s
+write_request_timeout: 10s

@@ -1,0 +1,9 @@
+cluster.name: testkit
+node.name: node
+discovery.type: single-node
+network.host: 127.0.0.1
+http.port: {{port}}
+transport.port: {{transportPort}}
+cluster.routing.allocation.disk.threshold_enabled: false
+# Every new graph stores its scripts.
+script.disable_max_compilations_rate: true
