@@ -25,7 +25,7 @@ public final class ChildJvm implements AutoCloseable {
     private static final Set<ChildJvm> RUNNING = ConcurrentHashMap.newKeySet();
 
     static {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> RUNNING.forEach(ChildJvm::kill), "kill-children"));
+        Runtime.getRuntime().addShutdownHook(new Thread(ChildJvm::killAll, "kill-children"));
     }
 
     private final Process process;
@@ -45,6 +45,10 @@ public final class ChildJvm implements AutoCloseable {
     /** Any program. A script must {@code exec} its JVM, since signals go to the one process started here. */
     public static Builder command(List<String> command, Path log) {
         return new Builder(command, log);
+    }
+
+    static void killAll() {
+        RUNNING.forEach(ChildJvm::kill);
     }
 
     public long pid() {

@@ -1,0 +1,67 @@
+package org.janusgraph.cdc.testkit.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.Map;
+import org.janusgraph.cdc.testkit.fault.Hold;
+import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
+import org.janusgraph.cdc.testkit.fault.Request;
+import org.janusgraph.cdc.testkit.stack.ChildJvm;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.junit.jupiter.api.Test;
+
+/** Someone deletes the Elasticsearch index under the worker. */
+class DroppedIndexIT extends Scenario {
+    @Test
+    void workerHoldsItsOffsetsSaysSoAndCarriesOnWithOtherIndexes() {
+        openWithSchema(Mode.CDC_ONLY);
+        String people = fixture.esIndex("people");
+        String definition = "{\"mappings\":"
+                + stack.search().request("GET", people, null).path(people).path("mappings") + "}";
+        HttpFaultProxy proxy = proxy();
+        ChildJvm worker = startDaemon(proxy.graphOverrides(), Map.of());
+        assertIndexEqualsGraph();
+
+        // The worst moment: after the worker's last look at the index, before its write.
+        Hold bulk = proxy.hold(Request::isBulk);
+        Object ada = addVertex("name", "Ada");
+        bulk.awaitHeld();
+        stack.search().request("DELETE", people, null);
+        bulk.release();
+        assertThat(stack.search().exists(people)).isFalse();
+        awaitOutput(worker, "Holding offsets, because the search index " + people + " does not exist");
+
+        change(ada, vertex -> vertex.addEdge("met", vertex, "weight", 1.0));
+        eventually(() ->
+                assertThat(stack.search().documents(fixture.esIndex("links"))).hasSize(1));
+        // What a synchronous writer's request would do.
+        stack.search().request("PUT", people + "/_doc/stray", "{\"name\":\"Stray\"}");
+        assertThatThrownBy(() -> fixture.awaitConsumed(Duration.ofSeconds(3))).isInstanceOf(AssertionError.class);
+        assertThat(stack.search().documents(people)).containsOnlyKeys("stray");
+
+        stack.search().request("DELETE", people, null);
+        stack.search().request("PUT", people, definition);
+        assertIndexEqualsGraph();
+        assertThat(deadLetters()).isEmpty();
+        manage(mgmt -> assertThat(mgmt.get("index.search.cdc.repair-needed")).contains("dropped and made anew"));
+    }
+
+    @Test
+    void closedIndexIsAnOutageAndNotTheDocumentsFault() {
+        openWithSchema(Mode.CDC_ONLY);
+        HttpFaultProxy proxy = proxy();
+        embedWorkerBehind(proxy, Map.of());
+        Hold bulk = proxy.hold(Request::isBulk);
+        addVertex("name", "Ada");
+        bulk.awaitHeld();
+        stack.search().request("POST", fixture.esIndex("people") + "/_close", null);
+        assertThat(bulk.release().body()).contains("400");
+        assertThatThrownBy(() -> fixture.awaitConsumed(Duration.ofSeconds(1))).isInstanceOf(AssertionError.class);
+
+        stack.search().request("POST", fixture.esIndex("people") + "/_open", null);
+        assertIndexEqualsGraph();
+        assertThat(deadLetters()).isEmpty();
+    }
+}

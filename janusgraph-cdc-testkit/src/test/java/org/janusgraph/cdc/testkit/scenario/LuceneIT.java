@@ -1,0 +1,74 @@
+package org.janusgraph.cdc.testkit.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.tinkerpop.gremlin.process.traversal.P;
+import org.apache.tinkerpop.gremlin.structure.T;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The restore path. The oracle reads Elasticsearch, so these compare through JanusGraph's own index queries. */
+class LuceneIT extends Scenario {
+    @TempDir
+    Path directory;
+
+    private Map<String, Object> lucene() {
+        return Map.of("index.search.backend", "lucene", "index.search.directory", directory.toString());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DUAL", "CDC_ONLY"})
+    void indexFollowsTheGraph(Mode mode) {
+        openWithSchema(mode, lucene());
+        embedWorker(graph, Map.of("cdc.worker-threads", "2"));
+        Object ada = addVertex("name", "Ada", "age", 36);
+        Object charles = addVertex("name", "Charles");
+        change(ada, vertex -> vertex.addEdge("knows", graph.vertices(charles).next(), "weight", 1.0));
+        change(ada, vertex -> vertex.property("name", "Augusta"));
+        fixture.awaitConsumed(PATIENCE);
+        assertThat(named("Ada", "Augusta", "Charles")).containsExactly(0L, 1L, 1L);
+        assertThat(graph.traversal().E().has("weight", P.gt(0.0)).count().next())
+                .isOne();
+
+        change(ada, Vertex::remove);
+        fixture.awaitConsumed(PATIENCE);
+        assertThat(named("Augusta", "Charles")).containsExactly(0L, 1L);
+        assertThat(graph.traversal().E().has("weight", P.gt(0.0)).count().next())
+                .isZero();
+    }
+
+    @Test
+    void refusedDocumentIsSetAsideAndExpiredOneGoes() {
+        openWithSchema(Mode.CDC_ONLY, lucene());
+        manage(mgmt -> mgmt.setTTL(mgmt.makeVertexLabel("guest").setStatic().make(), Duration.ofSeconds(5)));
+        embedWorker();
+        Vertex tooLong = graph.addVertex("name", "x".repeat(40_000));
+        graph.addVertex("name", "Ada");
+        graph.addVertex(T.label, "guest", "name", "Guest");
+        graph.tx().commit();
+
+        fixture.awaitConsumed(PATIENCE);
+        assertThat(named("Ada", "Guest")).containsExactly(1L, 1L);
+        assertThat(deadLetters())
+                .extracting(DeadLetter::subject)
+                .containsExactly(tooLong.id().toString());
+        eventually(() -> assertThat(named("Ada", "Guest")).containsExactly(1L, 0L));
+    }
+
+    private List<Long> named(String... names) {
+        graph.tx().rollback();
+        return Stream.of(names)
+                .map(name -> graph.indexQuery("people", "v.name:" + name).vertexTotals())
+                .toList();
+    }
+}

@@ -1,0 +1,46 @@
+package org.janusgraph.cdc.testkit.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Maps;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.janusgraph.cdc.CdcElementChange;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import org.janusgraph.cdc.MixedIndexUpdateApplier;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.junit.jupiter.api.Test;
+
+class RetentionIT extends Scenario {
+    @Test
+    void deletedEventsAreNoticedAndReportedUntilARepairHasRun() throws Exception {
+        openWithSchema(Mode.CDC_ONLY);
+        addVertex("name", "before the group existed");
+        CdcIndexUpdateWorker first = embedWorker();
+        assertIndexEqualsGraph();
+        assertThat(first.repairsNeeded()).isEmpty();
+        first.close();
+
+        Object lost = addVertex("name", "lost");
+        fixture.awaitCaptured();
+        stack.admin()
+                .deleteRecords(Maps.transformValues(fixture.endOffsets(), RecordsToDelete::beforeOffset))
+                .all()
+                .get();
+        addVertex("name", "after the gap");
+        CdcIndexUpdateWorker second = embedWorker();
+        fixture.awaitConsumed(PATIENCE);
+        assertThat(Oracle.differences(graph, fixture)).hasSize(1);
+        assertThat(second.repairsNeeded().get("search")).contains("Kafka no longer has offset");
+        second.close();
+
+        awaitOutput(startDaemon(Map.of(), Map.of()), "A repair is needed for index.search");
+
+        closeLater(new MixedIndexUpdateApplier(graph)).apply(List.of(CdcElementChange.of(lost)));
+        manage(mgmt -> mgmt.remove("index.search.cdc.repair-needed"));
+        assertIndexEqualsGraph();
+        assertThat(second.repairsNeeded()).isEmpty();
+    }
+}

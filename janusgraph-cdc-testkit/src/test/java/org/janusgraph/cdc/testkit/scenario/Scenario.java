@@ -1,0 +1,195 @@
+package org.janusgraph.cdc.testkit.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.tinkerpop.gremlin.structure.Edge;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.awaitility.core.ThrowingRunnable;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import org.janusgraph.cdc.CdcWorkerConfiguration;
+import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.deadletter.DeadLetterTopic;
+import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
+import org.janusgraph.cdc.testkit.stack.ChildJvm;
+import org.janusgraph.cdc.testkit.stack.Commands;
+import org.janusgraph.cdc.testkit.stack.GraphFixture;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.stack.SharedStack;
+import org.janusgraph.cdc.testkit.stack.Stack;
+import org.janusgraph.core.Cardinality;
+import org.janusgraph.core.JanusGraph;
+import org.janusgraph.core.Multiplicity;
+import org.janusgraph.core.PropertyKey;
+import org.janusgraph.core.schema.JanusGraphManagement;
+import org.janusgraph.core.schema.Mapping;
+import org.janusgraph.graphdb.database.util.IndexRecordUtil;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** What every scenario shares: a graph on the real stack, workers that are always stopped, and one assertion. */
+@ExtendWith(SharedStack.class)
+abstract class Scenario {
+    static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** Lets a killed worker's partitions move on within the broker's minimum. */
+    static final Map<String, String> QUICK = Map.of(
+            "cdc.consumer.session.timeout.ms",
+            "6000",
+            "cdc.retry.initial-wait-ms",
+            "50",
+            "cdc.retry.max-wait-ms",
+            "500");
+
+    GraphFixture fixture;
+    Stack stack;
+    JanusGraph graph;
+
+    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+
+    @BeforeEach
+    void useFixture(GraphFixture captured) {
+        fixture = captured;
+        stack = captured.stack();
+    }
+
+    @AfterEach
+    void closeResources() throws Exception {
+        while (!resources.isEmpty()) {
+            resources.pop().close();
+        }
+    }
+
+    <T extends AutoCloseable> T closeLater(T resource) {
+        resources.push(resource);
+        return resource;
+    }
+
+    HttpFaultProxy proxy() {
+        return closeLater(HttpFaultProxy.start(stack.elasticsearch().port()));
+    }
+
+    /** Vertex index "people" on name, age and the LIST tags; edge index "links" on weight; a SIMPLE label "knows". */
+    void openWithSchema(Mode mode, Map<String, ?> overrides) {
+        graph = fixture.open(mode, overrides);
+        manage(mgmt -> {
+            mgmt.makeEdgeLabel("knows").multiplicity(Multiplicity.SIMPLE).make();
+            mgmt.makeEdgeLabel("met").make();
+            mgmt.buildIndex("people", Vertex.class)
+                    .addKey(key(mgmt, "name", String.class), Mapping.STRING.asParameter())
+                    .addKey(key(mgmt, "age", Integer.class))
+                    .addKey(mgmt.makePropertyKey("tags")
+                            .dataType(String.class)
+                            .cardinality(Cardinality.LIST)
+                            .make())
+                    .buildMixedIndex("search");
+            mgmt.buildIndex("links", Edge.class)
+                    .addKey(key(mgmt, "weight", Double.class))
+                    .buildMixedIndex("search");
+        });
+    }
+
+    void openWithSchema(Mode mode) {
+        openWithSchema(mode, Map.of());
+    }
+
+    static PropertyKey key(JanusGraphManagement mgmt, String name, Class<?> type) {
+        return mgmt.makePropertyKey(name).dataType(type).make();
+    }
+
+    void manage(Consumer<JanusGraphManagement> changes) {
+        JanusGraphManagement mgmt = graph.openManagement();
+        changes.accept(mgmt);
+        mgmt.commit();
+    }
+
+    /** Commits a new vertex, and returns its id. */
+    Object addVertex(Object... keyValues) {
+        Vertex vertex = graph.addVertex(keyValues);
+        graph.tx().commit();
+        return vertex.id();
+    }
+
+    void change(Object vertexId, Consumer<Vertex> change) {
+        change.accept(graph.vertices(vertexId).next());
+        graph.tx().commit();
+    }
+
+    CdcWorkerConfiguration workerConfiguration(Map<String, String> extra) {
+        return CdcWorkerConfiguration.load(workerProperties(Map.of(), extra));
+    }
+
+    /** The worker's file never enables CDC: it has to learn that from the writers. */
+    Path workerProperties(Map<String, ?> graphOverrides, Map<String, String> extra) {
+        Map<String, String> settings = new HashMap<>(QUICK);
+        settings.putAll(extra);
+        return fixture.writeWorkerProperties(Mode.CDC_OFF, graphOverrides, settings);
+    }
+
+    CdcIndexUpdateWorker embedWorker() {
+        return embedWorker(graph, Map.of());
+    }
+
+    CdcIndexUpdateWorker embedWorker(JanusGraph on, Map<String, String> extra) {
+        return closeLater(CdcIndexUpdateWorker.start(on, workerConfiguration(extra)));
+    }
+
+    /** A worker on an instance of its own, whose index traffic alone goes through the proxy. */
+    CdcIndexUpdateWorker embedWorkerBehind(HttpFaultProxy proxy, Map<String, String> extra) {
+        return embedWorker(fixture.open(Mode.CDC_OFF, proxy.graphOverrides()), extra);
+    }
+
+    ChildJvm startDaemon(Map<String, ?> graphOverrides, Map<String, String> extra) {
+        return command("run", workerProperties(graphOverrides, extra).toString());
+    }
+
+    ChildJvm command(String... args) {
+        return closeLater(Commands.janusgraphCdc(newLog(), args).start());
+    }
+
+    Path newLog() {
+        return stack.workDir().resolve("graphs").resolve(fixture.keyspace()).resolve(UUID.randomUUID() + ".log");
+    }
+
+    static void awaitOutput(ChildJvm process, String text) {
+        eventually(() -> assertThat(process.output()).contains(text));
+    }
+
+    static void eventually(ThrowingRunnable assertion) {
+        await().pollInSameThread().atMost(PATIENCE).untilAsserted(assertion);
+    }
+
+    /** The document as it is now, or a missing node. */
+    JsonNode document(String index, Object elementId) {
+        String path = "/" + fixture.esIndex(index) + "/_doc/" + IndexRecordUtil.element2String(elementId);
+        return stack.search().exists(path)
+                ? stack.search().request("GET", path, null).path("_source")
+                : MissingNode.getInstance();
+    }
+
+    List<DeadLetter> deadLetters() {
+        try (DeadLetterTopic topic =
+                new DeadLetterTopic(workerConfiguration(Map.of()).settings())) {
+            return topic.read().stream().map(DeadLetterTopic.Problem::letter).toList();
+        }
+    }
+
+    /** Committed offsets mean finished work, so once they are all in, the index gets no more time. */
+    void assertIndexEqualsGraph() {
+        fixture.awaitConsumed(PATIENCE);
+        assertThat(Oracle.differences(graph, fixture)).isEmpty();
+    }
+}

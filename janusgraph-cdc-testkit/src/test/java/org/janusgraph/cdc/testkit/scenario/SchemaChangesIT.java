@@ -1,0 +1,65 @@
+package org.janusgraph.cdc.testkit.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.core.schema.SchemaAction;
+import org.junit.jupiter.api.Test;
+
+/** The schema changes under a running worker. */
+class SchemaChangesIT extends Scenario {
+    @Test
+    void newIndexAndNewKeyAreUsedAtOnce() {
+        openWithSchema(Mode.CDC_ONLY);
+        embedWorker(fixture.open(Mode.CDC_OFF), Map.of());
+        Object ada = addVertex("name", "Ada");
+        assertIndexEqualsGraph();
+
+        manage(mgmt -> mgmt.buildIndex("places", Vertex.class)
+                .addKey(key(mgmt, "city", String.class))
+                .buildMixedIndex("search"));
+        change(ada, vertex -> vertex.property("city", "London"));
+        manage(mgmt -> mgmt.addIndexKey(mgmt.getGraphIndex("people"), key(mgmt, "title", String.class)));
+        change(ada, vertex -> vertex.property("title", "Countess"));
+
+        assertIndexEqualsGraph();
+        assertThat(document("places", ada).path("city").asText()).isEqualTo("London");
+        assertThat(document("people", ada).path("title").asText()).isEqualTo("Countess");
+    }
+
+    @Test
+    void disabledFieldsAndDroppedIndexesAreLeftAlone() {
+        openWithSchema(Mode.CDC_ONLY);
+        embedWorker();
+        Object ada = addVertex("name", "Ada");
+        assertIndexEqualsGraph();
+
+        update("people", SchemaAction.DISABLE_INDEX);
+        change(ada, vertex -> vertex.property("name", "Augusta"));
+        fixture.awaitConsumed(PATIENCE);
+        assertThat(document("people", ada).path("name").asText()).isEqualTo("Ada");
+
+        manage(mgmt -> mgmt.addIndexKey(mgmt.getGraphIndex("people"), key(mgmt, "title", String.class)));
+        change(ada, vertex -> vertex.property("title", "Countess"));
+        assertIndexEqualsGraph();
+        assertThat(document("people", ada).fieldNames()).toIterable().containsExactly("title");
+
+        List.of(SchemaAction.DISABLE_INDEX, SchemaAction.DISCARD_INDEX, SchemaAction.DROP_INDEX)
+                .forEach(action -> update("people", action));
+        change(ada, vertex -> {
+            vertex.property("title", "Lady");
+            vertex.addEdge("met", vertex, "weight", 1.0);
+        });
+        assertIndexEqualsGraph();
+        assertThat(stack.search().exists(fixture.esIndex("people"))).isFalse();
+        assertThat(deadLetters()).isEmpty();
+    }
+
+    private void update(String index, SchemaAction action) {
+        manage(mgmt ->
+                assertThat(mgmt.updateIndex(mgmt.getGraphIndex(index), action)).isNotNull());
+    }
+}
