@@ -10,6 +10,8 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Edge;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.janusgraph.core.Cardinality;
@@ -91,8 +93,7 @@ class RelationKindsIT extends Scenario {
         assertThat(stack.search().documents(fixture.esIndex("facts"))).hasSize(1);
     }
 
-    @Test
-    void lateEventOfAMovedEdgeDoesNotDeleteIt() {
+    private void openWithSortedLabel() {
         graph = fixture.open(Mode.CDC_ONLY);
         manage(mgmt -> {
             PropertyKey rank = key(mgmt, "rank", Integer.class);
@@ -101,6 +102,26 @@ class RelationKindsIT extends Scenario {
                     .make();
             mgmt.buildIndex("links", Edge.class).addKey(rank).buildMixedIndex("search");
         });
+    }
+
+    @Test
+    void sortedEdgeThatLosesItsKeyAndThenGoesLeavesNoDocument() {
+        openWithSortedLabel();
+        Object id = addVertex();
+        change(id, vertex -> vertex.addEdge("ranked", vertex, "rank", 1));
+        try (CdcIndexUpdateWorker first = embedWorker()) {
+            assertIndexEqualsGraph();
+        }
+
+        change(id, vertex -> vertex.edges(Direction.OUT).next().property("rank").remove());
+        change(id, Vertex::remove);
+        embedWorker();
+        assertIndexEqualsGraph();
+    }
+
+    @Test
+    void lateEventOfAMovedEdgeDoesNotDeleteIt() {
+        openWithSortedLabel();
         embedWorker();
         Object id = addVertex();
         change(id, vertex -> vertex.addEdge("ranked", vertex, "rank", 1));

@@ -73,7 +73,7 @@ final class CommitMarkers {
             add(vertexId, Marker.ofVertex(), true);
         }
         latest.forEach((id, relation) -> {
-            if (dual.contains(id) || (relation.isRemoved() && tombstoneIsAmbiguous(relation))) {
+            if (dual.contains(id) || eventsAreAmbiguous(relation)) {
                 add(vertexId, markerOf(relation), dual.contains(id));
             }
         });
@@ -91,10 +91,16 @@ final class CommitMarkers {
         return Marker.ofRelation(relation.longId(), inVertexId, column, relation.isRemoved());
     }
 
-    /** A constrained relation's column lacks its id; a sort key's tombstone may be a move instead of a removal. */
-    private static boolean tombstoneIsAmbiguous(InternalRelation relation) {
+    /** Whether the relation's own events could leave its document behind. */
+    private boolean eventsAreAmbiguous(InternalRelation relation) {
         InternalRelationType type = (InternalRelationType) relation.getType();
-        return type.multiplicity().isConstrained() || type.getSortKey().length > 0;
+        boolean sorted = type.getSortKey().length > 0;
+        if (relation.isRemoved()) {
+            // A constrained relation's column lacks its id, and a sort key's tombstone may be a move.
+            return sorted || type.multiplicity().isConstrained();
+        }
+        // It lost its last indexed key, so its removal will leave no marker, and may come before the worker's visit.
+        return sorted && modeOf(relation) == IndexMode.OFF;
     }
 
     /** DUAL if any index that holds the relation is dual, else CDC_ONLY if any is managed. */
