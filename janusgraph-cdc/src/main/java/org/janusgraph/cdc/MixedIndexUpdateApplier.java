@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Collection;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.apply.Outcome;
+import org.janusgraph.cdc.change.ChangeSet;
 import org.janusgraph.cdc.change.Element;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;
@@ -26,8 +27,8 @@ public final class MixedIndexUpdateApplier implements AutoCloseable {
      * @throws OutageException if a server stays unavailable for several seconds; it is safe to call again
      */
     public Outcome apply(Collection<CdcElementChange> changes) {
-        return engine.apply(Collections2.transform(
-                changes, change -> Element.of(engine.graph().ids(), change.id())));
+        return engine.apply(ChangeSet.of(Collections2.transform(
+                changes, change -> Element.of(engine.graph().ids(), change.id()))));
     }
 
     @Override

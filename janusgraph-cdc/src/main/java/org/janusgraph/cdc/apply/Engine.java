@@ -66,17 +66,21 @@ public final class Engine implements AutoCloseable {
         return schema;
     }
 
-    /** Reads the schema afresh, then applies the elements to every index. */
-    public Outcome apply(Iterable<Element> elements) {
-        return apply(ChangeSet.of(elements), retrier.get(schema::read));
+    /** Returns once every document is current or accounted for in the outcome. It waits out outages. */
+    public Outcome apply(ChangeSet changes) {
+        IndexCatalog catalog = schema.latest();
+        while (true) {
+            Outcome outcome = apply(changes, catalog);
+            // A document built for an older schema may have replaced another writer's, which had a new field.
+            IndexCatalog after = retrier.get(schema::read);
+            if (after == catalog) {
+                return outcome;
+            }
+            catalog = after;
+        }
     }
 
-    /**
-     * Returns once every document is current or accounted for in the outcome. It waits out outages.
-     *
-     * @param catalog read after the last of the changes became known
-     */
-    public Outcome apply(ChangeSet changes, IndexCatalog catalog) {
+    private Outcome apply(ChangeSet changes, IndexCatalog catalog) {
         Outcome outcome = new Outcome();
         int chunkSize = Ints.constrainToRange(changes.size() / LANES + 1, MIN_CHUNK, MAX_CHUNK);
         CompletableFuture<?>[] chunks = Lists.partition(changes.inRowOrder(), chunkSize).stream()

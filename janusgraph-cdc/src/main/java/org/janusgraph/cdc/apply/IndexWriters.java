@@ -10,7 +10,6 @@ import org.janusgraph.cdc.write.IndexWriter;
 import org.janusgraph.cdc.write.RestoreWriter;
 import org.janusgraph.cdc.write.elasticsearch.ElasticsearchWriter;
 import org.janusgraph.diskstorage.es.ElasticSearchIndex;
-import org.janusgraph.diskstorage.indexing.IndexProvider;
 import org.janusgraph.util.system.IOUtils;
 
 /** The writer of each backing index, made on first use. */
@@ -24,15 +23,14 @@ final class IndexWriters implements AutoCloseable {
 
     IndexWriter of(ManagedIndex index) {
         return writers.computeIfAbsent(index.backingIndex(), backing -> {
-            IndexProvider provider = graph.provider(backing);
-            if (provider instanceof ElasticSearchIndex) {
+            if (ElasticSearchIndex.class.isAssignableFrom(graph.providerClass(backing))) {
                 return new ElasticsearchWriter(
-                        (ElasticSearchIndex) provider,
+                        () -> (ElasticSearchIndex) graph.provider(backing),
                         graph.settings().restrictTo(backing),
                         backing,
                         reason -> graph.storedSettings().requestRepair(backing, reason));
             }
-            return new RestoreWriter(provider, backing);
+            return new RestoreWriter(graph.provider(backing), backing);
         });
     }
 

@@ -114,8 +114,9 @@ public final class ChangeClassifier {
                 "marker",
                 () -> checked(
                         Element.relation(ids, vertexId(event), typeId, marker.relationId(), marker.inVertexId())));
+        StoredType type = types.get(typeId);
         Change change = Change.ofRelation(relation, column, true);
-        if (marker.isColumnCut() || (!marker.isRemoval() && types.get(typeId).isSorted())) {
+        if (marker.isColumnCut() || (!marker.isRemoval() && type.isSorted())) {
             change.distrust();
         }
         sink.changed(change, marker.delaySeconds());

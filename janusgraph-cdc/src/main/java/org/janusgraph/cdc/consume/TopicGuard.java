@@ -25,6 +25,7 @@ public final class TopicGuard {
 
     private static final class Evidence {
         boolean proven;
+        boolean resumed;
         int unreadableRun;
         boolean avro;
         String lastProblem = "";
@@ -73,8 +74,8 @@ public final class TopicGuard {
     public synchronized void unreadable(ConsumerRecord<byte[], byte[]> record, UnreadableException cause) {
         Evidence evidence = topics.computeIfAbsent(record.topic(), topic -> {
             Evidence first = new Evidence();
-            // The group can only have come this far over readable records.
-            first.proven = record.offset() >= LIMIT_UNPROVEN;
+            // A group that has come this far has probably done so over readable records.
+            first.resumed = record.offset() >= LIMIT_UNPROVEN;
             return first;
         });
         evidence.unreadableRun++;
@@ -85,7 +86,10 @@ public final class TopicGuard {
     /** Call after a whole delivery, and before acting on it. */
     public synchronized void judge() {
         topics.forEach((topic, evidence) -> {
-            int limit = evidence.proven ? LIMIT_PROVEN : evidence.avro ? 1 : LIMIT_UNPROVEN;
+            int limit = evidence.avro ? 1 : LIMIT_UNPROVEN;
+            if (evidence.proven || (evidence.resumed && !evidence.avro)) {
+                limit = LIMIT_PROVEN;
+            }
             if (evidence.unreadableRun >= limit) {
                 throw new CdcConfigurationException(String.format(
                         "The topic %s is not in Debezium's JSON format: its last %d records %s. Check %s, and that the connector uses JsonConverter.",

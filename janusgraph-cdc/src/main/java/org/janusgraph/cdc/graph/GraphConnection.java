@@ -143,23 +143,34 @@ public final class GraphConnection implements AutoCloseable {
         });
     }
 
+    /** The class that implements a backing index, found without connecting to it. */
+    public Class<?> providerClass(String backingIndex) {
+        if (!settings.getContainedNamespaces(GraphDatabaseConfiguration.INDEX_NS)
+                .contains(backingIndex)) {
+            throw new CdcConfigurationException("index." + backingIndex
+                    + " was added to the graph after this worker started. Restart it, with that index's settings.");
+        }
+        String backend = settings.get(INDEX_BACKEND, backingIndex);
+        try {
+            return Class.forName(StandardIndexProvider.getAllProviderClasses()
+                    .getOrDefault(backend.toLowerCase(Locale.ROOT), backend));
+        } catch (ClassNotFoundException e) {
+            throw new CdcConfigurationException(
+                    "The back end of index." + backingIndex + ", " + backend + ", is not on the classpath.", e);
+        }
+    }
+
     /** Connects on first use, so that a worker can start while its index is down. */
     public IndexProvider provider(String backingIndex) {
         return providers.computeIfAbsent(backingIndex, name -> {
             try {
                 IndexProvider provider = Backend.getImplementationClass(
-                        settings.restrictTo(name),
-                        settings.get(INDEX_BACKEND, name),
-                        StandardIndexProvider.getAllProviderClasses());
+                        settings.restrictTo(name), providerClass(name).getName(), Map.of());
                 synchronized (owned) {
                     owned.register(() -> close(provider));
                 }
                 return provider;
             } catch (IllegalArgumentException e) {
-                if (e.getCause() instanceof ClassNotFoundException) {
-                    throw new CdcConfigurationException(
-                            "The back end of index." + name + " is not on the classpath. " + e.getMessage(), e);
-                }
                 throw new OutageException("Index '" + name + "'", e);
             }
         });

@@ -1,5 +1,8 @@
 package org.janusgraph.cdc.read;
 
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import java.util.List;
 import org.janusgraph.cdc.graph.Cell;
 import org.janusgraph.diskstorage.indexing.IndexEntry;
@@ -7,16 +10,23 @@ import org.janusgraph.diskstorage.indexing.IndexEntry;
 /** What an index should hold for one element. With no entries, it should hold nothing. */
 public final class Document {
     public static final long NEVER = Long.MAX_VALUE;
-    public static final Document NONE = new Document(List.of(), NEVER, 0);
+    public static final Document NONE = new Document(List.of(), List.of());
 
     private final List<IndexEntry> entries;
+    private final List<Cell> cells;
     private final long expiresAtMillis;
-    private final int storedBytes;
 
-    Document(List<IndexEntry> entries, long expiresAtMillis, int storedBytes) {
+    /** @param cells all that the entries were made of or depend on */
+    Document(List<IndexEntry> entries, List<Cell> cells) {
         this.entries = entries;
-        this.expiresAtMillis = expiresAtMillis;
-        this.storedBytes = storedBytes;
+        this.cells = cells;
+        long earliest = NEVER;
+        for (Cell cell : cells) {
+            if (cell.ttlSeconds() > 0) {
+                earliest = Math.min(earliest, System.currentTimeMillis() + cell.ttlSeconds() * 1000L);
+            }
+        }
+        this.expiresAtMillis = earliest;
     }
 
     public List<IndexEntry> entries() {
@@ -34,25 +44,18 @@ public final class Document {
 
     /** The size of the cells behind it: a measure of the memory that it holds. */
     public int storedBytes() {
-        return storedBytes;
+        int bytes = 0;
+        for (Cell cell : cells) {
+            bytes += cell.entry().length();
+        }
+        return bytes;
     }
 
-    /** Two reads of one cell give expiry times up to a second apart, so only whether it expires counts. */
-    public boolean hasSameContent(Document other) {
-        if (entries.size() != other.entries.size() || (expiresAtMillis == NEVER) != (other.expiresAtMillis == NEVER)) {
-            return false;
-        }
-        for (int i = 0; i < entries.size(); i++) {
-            IndexEntry mine = entries.get(i);
-            IndexEntry theirs = other.entries.get(i);
-            if (!mine.field.equals(theirs.field) || !mine.value.equals(theirs.value)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    static long expiryOf(Cell cell) {
-        return cell.ttlSeconds() == 0 ? NEVER : System.currentTimeMillis() + cell.ttlSeconds() * 1000L;
+    /** Equal for two reads of the same cells, and small enough to keep when the document is not. */
+    public HashCode fingerprint() {
+        Hasher hasher = Hashing.murmur3_128().newHasher().putBoolean(expiresAtMillis == NEVER);
+        cells.forEach(cell ->
+                hasher.putInt(cell.entry().length()).putBytes(cell.entry().asByteBuffer()));
+        return hasher.hash();
     }
 }

@@ -3,6 +3,7 @@ package org.janusgraph.cdc.read;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import com.google.common.primitives.Longs;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -20,9 +21,15 @@ import org.janusgraph.cdc.schema.TypeCatalog;
 
 /** Reads elements a query at a time, and hands each on at once, so that large ones never pile up. */
 public final class ElementReader {
+    private static final int MAX_ROWS = 50;
+    private static final int REPLY_BYTES = 2 << 20;
+
     private final GraphConnection graph;
     private final TypeCatalog types;
     private final boolean labelsCanChange;
+
+    /** Starts low and follows the size of the rows, so that large ones cannot exhaust the heap at every start. */
+    private volatile int rowsPerQuery = 2;
 
     public ElementReader(GraphConnection graph, TypeCatalog types) {
         this.graph = graph;
@@ -54,7 +61,7 @@ public final class ElementReader {
             List<?> shape =
                     Arrays.asList(graph.edgestore().replicaOf(change.element().row()), read.range);
             RowQuery query = open.get(shape);
-            if (query == null || !query.hasRoomFor(read)) {
+            if (query == null || !query.hasRoomFor(read, rowsPerQuery)) {
                 if (query != null) {
                     run(query, finish);
                 }
@@ -75,6 +82,8 @@ public final class ElementReader {
     private void run(RowQuery query, Consumer<ElementRead> finish) {
         try {
             query.run(graph.edgestore());
+            rowsPerQuery = (int) Longs.constrainToRange(
+                    REPLY_BYTES / (query.bytesPerRow() + 1), 1, Math.min(MAX_ROWS, 2 * rowsPerQuery));
         } catch (UnreadableException e) {
             // One row is to blame, and only its elements may pay for it.
             for (ElementRead read : query.reads()) {

@@ -63,8 +63,6 @@ final class RelationRead extends ElementRead {
                 entries.add(new IndexEntry(field.name(), value));
             }
         }
-        return entries.isEmpty()
-                ? Document.NONE
-                : new Document(entries, Document.expiryOf(found), found.entry().length());
+        return entries.isEmpty() ? Document.NONE : new Document(entries, List.of(found));
     }
 }

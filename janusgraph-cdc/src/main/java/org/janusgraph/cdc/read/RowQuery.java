@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One query that serves many elements: some rows, and either named columns or one range. */
 final class RowQuery {
-    private static final int MAX_ROWS = 50;
 
     /** ScyllaDB's limit on an IN list. */
     private static final int MAX_COLUMNS = 100;
@@ -28,18 +27,20 @@ final class RowQuery {
     private final Map<StaticBuffer, List<ElementRead>> byRow = new HashMap<>();
     private final Set<StaticBuffer> columns = new HashSet<>();
 
+    private long bytes;
+
     RowQuery(@Nullable SliceQuery range) {
         this.range = range;
     }
 
     /** A row's elements stay together while they fit, since each query pays for each of its rows. */
-    boolean hasRoomFor(ElementRead read) {
+    boolean hasRoomFor(ElementRead read, int maxRows) {
         int columnCount = columns.size() + read.columns.size();
         if (byRow.containsKey(read.change.element().row())) {
             return columnCount <= MAX_COLUMNS;
         }
         return reads.isEmpty()
-                || (byRow.size() < MAX_ROWS
+                || (byRow.size() < maxRows
                         && columnCount <= MAX_COLUMNS
                         && (byRow.size() + 1) * columns.size() <= MAX_LOOKUPS);
     }
@@ -49,6 +50,10 @@ final class RowQuery {
         byRow.computeIfAbsent(read.change.element().row(), row -> new ArrayList<>(2))
                 .add(read);
         columns.addAll(read.columns);
+    }
+
+    long bytesPerRow() {
+        return bytes / byRow.size();
     }
 
     List<ElementRead> reads() {
@@ -65,6 +70,7 @@ final class RowQuery {
     }
 
     private void deliver(Cell cell) {
+        bytes += cell.entry().length();
         StaticBuffer column = cell.entry().getColumn();
         for (ElementRead read : byRow.getOrDefault(cell.row(), List.of())) {
             if (range != null || read.columns.contains(column)) {

@@ -71,17 +71,16 @@ final class VertexRead extends ElementRead {
             return Document.NONE;
         }
         List<IndexEntry> entries = new ArrayList<>();
-        long expiry = Document.expiryOf(existence);
-        int bytes = 0;
+        List<Cell> cells = new ArrayList<>();
+        cells.add(existence);
         for (ManagedIndex.Field field : index.fields()) {
             for (Cell cell : byKey.get(field.key().longId())) {
                 entries.add(new IndexEntry(
                         field.name(), types.parseHeader(cell.entry()).getValue()));
-                expiry = Math.min(expiry, Document.expiryOf(cell));
-                bytes += cell.entry().length();
+                cells.add(cell);
             }
         }
-        return new Document(entries, expiry, bytes);
+        return new Document(entries, cells);
     }
 
     private static long typeOf(Cell cell) {

@@ -2,6 +2,7 @@ package org.janusgraph.cdc.schema;
 
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +34,8 @@ public final class SchemaWatcher {
 
     private Map<Long, List<Entry>> rows = Map.of();
     private Map<Long, ManagedIndex> indexes = Map.of();
-    private IndexCatalog catalog = new IndexCatalog(Set.of(), List.of());
+    private Set<Long> unwrittenKeys = Set.of();
+    private volatile IndexCatalog catalog = new IndexCatalog(Set.of(), List.of());
 
     public SchemaWatcher(GraphConnection graph) {
         this.graph = graph;
@@ -51,24 +53,36 @@ public final class SchemaWatcher {
         return types;
     }
 
+    /** What the last {@link #read} returned. */
+    public IndexCatalog latest() {
+        return catalog;
+    }
+
     /** Returns the same object for as long as nothing has changed. */
     public synchronized IndexCatalog read() {
         Map<Long, List<Entry>> currentRows = SchemaRow.read(graph, indexIds());
         Set<String> backingIndexes = graph.storedSettings().managedBackingIndexes();
-        if (!currentRows.equals(rows) || !backingIndexes.equals(catalog.backingIndexes())) {
+        if (!currentRows.equals(rows)
+                || !backingIndexes.equals(catalog.backingIndexes())
+                || unwrittenKeys.stream().anyMatch(this::isWritten)) {
             Map<Long, ManagedIndex> current = new TreeMap<>();
-            boolean whole = true;
+            Set<Long> unwritten = new HashSet<>();
             for (Map.Entry<Long, List<Entry>> stored : currentRows.entrySet()) {
                 SchemaRow row = new SchemaRow(stored.getKey(), stored.getValue(), types);
                 if (isMixedIndex(row)
                         && backingIndexes.contains(
                                 row.definition.getValue(TypeDefinitionCategory.BACKING_INDEX, String.class))) {
                     // A schema commit is not atomic. No data depends on it until it is whole, so the rest can wait.
-                    whole &= !row.links.removeIf(this::isToUnwrittenKey);
+                    row.links.stream()
+                            .filter(link -> link.description.getCategory() == TypeDefinitionCategory.INDEX_FIELD
+                                    && !isWritten(link.target))
+                            .forEach(link -> unwritten.add(link.target));
+                    row.links.removeIf(link -> unwritten.contains(link.target));
                     current.put(row.id, new ManagedIndex(row, types, indexes.get(row.id)));
                 }
             }
-            rows = whole ? currentRows : Map.of();
+            rows = currentRows;
+            unwrittenKeys = unwritten;
             indexes = current;
             catalog = new IndexCatalog(backingIndexes, current.values());
         }
@@ -90,14 +104,12 @@ public final class SchemaWatcher {
                 && !row.definition.getValue(TypeDefinitionCategory.INTERNAL_INDEX, Boolean.class);
     }
 
-    private boolean isToUnwrittenKey(SchemaRow.Link link) {
+    private boolean isWritten(long keyId) {
         try {
-            if (link.description.getCategory() == TypeDefinitionCategory.INDEX_FIELD) {
-                types.get(link.target);
-            }
-            return false;
-        } catch (UnreadableException e) {
+            types.get(keyId);
             return true;
+        } catch (UnreadableException e) {
+            return false;
         }
     }
 }

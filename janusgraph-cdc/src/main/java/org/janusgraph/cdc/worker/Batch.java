@@ -8,7 +8,6 @@ import org.janusgraph.cdc.change.ChangeClassifier;
 import org.janusgraph.cdc.change.ChangeSet;
 import org.janusgraph.cdc.consume.Checkpoint;
 import org.janusgraph.cdc.deadletter.DeadLetter;
-import org.janusgraph.cdc.schema.IndexCatalog;
 
 /** The work that some deliveries call for, coalesced, and the offsets that it stands for. */
 final class Batch {
@@ -21,12 +20,7 @@ final class Batch {
     final List<String> losses = new ArrayList<>();
     final Checkpoint checkpoint = new Checkpoint();
     final long startNanos = System.nanoTime();
-    IndexCatalog catalog;
     long events;
-
-    Batch(IndexCatalog catalog) {
-        this.catalog = catalog;
-    }
 
     /** @param knownSinceNanos when the events were written, or later */
     ChangeClassifier.Sink sink(long knownSinceNanos) {
@@ -55,7 +49,7 @@ final class Batch {
         unreadable.addAll(later.unreadable);
         losses.addAll(later.losses);
         checkpoint.extendTo(later.checkpoint);
-        catalog = later.catalog;
+
         events += later.events;
     }
 

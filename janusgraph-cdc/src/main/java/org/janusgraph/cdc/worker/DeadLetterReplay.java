@@ -49,7 +49,7 @@ public final class DeadLetterReplay {
                 unreadable.add(problem);
             }
         }
-        Outcome outcome = engine.apply(ChangeSet.of(elements.values()), catalog);
+        Outcome outcome = engine.apply(ChangeSet.of(elements.values()));
         if (!outcome.missingIndexes().isEmpty()) {
             throw new IndexMissingException(
                     String.join("; ", outcome.missingIndexes().values()));
@@ -77,7 +77,7 @@ public final class DeadLetterReplay {
         }
         CellEvent event = UnreadableException.whileParsing(
                 "record", () -> decoder.decode(letter.recordPart("key"), letter.recordPart("value")));
-        Batch batch = new Batch(catalog);
+        Batch batch = new Batch();
         if (event != null) {
             new ChangeClassifier(engine.graph().ids(), engine.schema().types())
                     .classify(event, catalog, batch.sink(batch.startNanos));

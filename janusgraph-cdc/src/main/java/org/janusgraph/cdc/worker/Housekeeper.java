@@ -70,7 +70,10 @@ final class Housekeeper implements Runnable {
             engine.expired(index, refused.asMap().keySet(), EXPIRED_PER_ROUND)
                     .forEach(element -> due.add(Change.ofExpiry(element)));
         }
-        Outcome outcome = engine.apply(due, catalog);
+        if (due.size() == 0) {
+            return false;
+        }
+        Outcome outcome = engine.apply(due);
         outcome.refusals().forEach(refusal -> refused.put(refusal.element().documentId(), true));
         engine.retrier().run(() -> deadLetters.publish(Lists.transform(outcome.refusals(), DeadLetter::of)));
         progress.add(0, outcome.documents(), outcome.refusals().size());

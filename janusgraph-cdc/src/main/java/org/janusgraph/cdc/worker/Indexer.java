@@ -1,7 +1,5 @@
 package org.janusgraph.cdc.worker;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.RateLimiter;
 import java.time.Duration;
@@ -17,9 +15,7 @@ import org.janusgraph.cdc.consume.Checkpoint;
 import org.janusgraph.cdc.consume.ConsumeLoop;
 import org.janusgraph.cdc.deadletter.DeadLetter;
 import org.janusgraph.cdc.deadletter.DeadLetterTopic;
-import org.janusgraph.cdc.schema.IndexCatalog;
 import org.janusgraph.cdc.schema.ManagedIndex;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +38,7 @@ final class Indexer implements Runnable {
     private final Map<Long, String> missingIndexes = new HashMap<>();
     private final RateLimiter missingChecks = RateLimiter.create(1);
     private final RateLimiter missingWarnings = RateLimiter.create(1.0 / 60);
-    private @Nullable IndexCatalog catalog;
+
     private volatile boolean finishing;
 
     Indexer(ConsumeLoop source, Window window, Engine engine, DeadLetterTopic deadLetters, Progress progress) {
@@ -73,7 +69,7 @@ final class Indexer implements Runnable {
             ChangeSet changes = batch == null ? new ChangeSet() : admit(batch, now);
             delayed.moveDue(now, changes);
             if (changes.size() > 0) {
-                apply(changes, requireNonNull(catalog));
+                apply(changes);
             }
             while (!unfinished.isEmpty() && unfinished.element().getValue() <= now) {
                 unfinished.remove().getKey().reach();
@@ -85,14 +81,13 @@ final class Indexer implements Runnable {
     }
 
     private ChangeSet admit(Batch batch, long now) {
-        catalog = batch.catalog;
+
         engine.retrier().run(() -> deadLetters.publish(batch.unreadable));
         if (!batch.losses.isEmpty()) {
-            String reason = batch.losses.get(0);
-            for (String backingIndex : batch.catalog.backingIndexes()) {
-                engine.retrier().run(() -> engine.graph().storedSettings().requestRepair(backingIndex, reason));
-                Housekeeper.warnRepairNeeded(backingIndex, reason);
-            }
+            engine.schema()
+                    .latest()
+                    .backingIndexes()
+                    .forEach(backingIndex -> requestRepair(backingIndex, batch.losses.get(0)));
         }
         delayed.addAll(batch.delayed);
         unfinished.add(Map.entry(batch.checkpoint, batch.delayed.lastDue(now)));
@@ -100,15 +95,24 @@ final class Indexer implements Runnable {
         return batch.changes;
     }
 
-    private void apply(ChangeSet changes, IndexCatalog schema) {
-        Outcome outcome = engine.apply(changes, schema);
+    private void requestRepair(String backingIndex, String reason) {
+        engine.retrier().run(() -> engine.graph().storedSettings().requestRepair(backingIndex, reason));
+        Housekeeper.warnRepairNeeded(backingIndex, reason);
+    }
+
+    private void apply(ChangeSet changes) {
+        Outcome outcome = engine.apply(changes);
         List<DeadLetter> letters = Lists.transform(outcome.refusals(), DeadLetter::of);
         engine.retrier().run(() -> deadLetters.publish(letters));
         progress.add(0, outcome.documents(), letters.size());
         if (!outcome.missingIndexes().isEmpty()) {
             // Kafka keeps the missing index's work for us, while the other indexes go on.
             unfinished.forEach(checkpoint -> checkpoint.getKey().hold());
-            outcome.missingIndexes().forEach((index, reason) -> missingIndexes.put(index.id(), reason));
+            outcome.missingIndexes().forEach((index, reason) -> {
+                if (missingIndexes.put(index.id(), reason) == null) {
+                    requestRepair(index.backingIndex(), reason);
+                }
+            });
         }
     }
 

@@ -12,6 +12,7 @@ import org.janusgraph.cdc.decode.CellEvent;
 import org.janusgraph.cdc.decode.RecordDecoder;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.schema.IndexCatalog;
 import org.jspecify.annotations.Nullable;
 
 /** Takes deliveries from one consumer, and turns each into the batch of changes that it calls for. */
@@ -53,7 +54,8 @@ final class Intake implements Runnable {
 
     private Batch classify(Delivery delivery) {
         // The schema is read after the records arrived, or a new index's first events could be dropped as unindexed.
-        Batch batch = new Batch(engine.schema().read());
+        IndexCatalog catalog = engine.schema().read();
+        Batch batch = new Batch();
         batch.checkpoint.extendTo(delivery.checkpoint());
         batch.losses.addAll(delivery.gaps());
         for (Delivery.Slice slice : delivery.slices()) {
@@ -66,7 +68,7 @@ final class Intake implements Runnable {
                     guard.checkSource(record.topic(), event);
                     guard.readable(record.topic());
                 }
-                vouched = event != null && classify(record, event, batch, sink);
+                vouched = event != null && classify(record, event, catalog, batch, sink);
             }
             batch.events += slice.records().size();
         }
@@ -84,9 +86,13 @@ final class Intake implements Runnable {
     }
 
     private boolean classify(
-            ConsumerRecord<byte[], byte[]> record, CellEvent event, Batch batch, ChangeClassifier.Sink sink) {
+            ConsumerRecord<byte[], byte[]> record,
+            CellEvent event,
+            IndexCatalog catalog,
+            Batch batch,
+            ChangeClassifier.Sink sink) {
         try {
-            classifier.classify(event, batch.catalog, sink);
+            classifier.classify(event, catalog, sink);
             return true;
         } catch (UnreadableException e) {
             guard.checkSource(record.topic(), event);

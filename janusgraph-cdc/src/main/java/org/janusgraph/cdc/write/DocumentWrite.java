@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.write;
 
+import com.google.common.hash.HashCode;
 import java.time.Duration;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.read.Document;
@@ -12,9 +13,10 @@ public final class DocumentWrite {
     private final ManagedIndex index;
     private final String id;
     private Document document = Document.NONE;
-    private @Nullable Document unconfirmed;
+    private @Nullable HashCode unconfirmed;
     private @Nullable String refusal;
     private boolean settled;
+    private boolean startedAgain;
     private long version;
     private long conflictVersion;
     private boolean fencedByDeletion;
@@ -28,7 +30,7 @@ public final class DocumentWrite {
 
     /** Takes this round's reading, and returns whether it has to be written. */
     public boolean offer(Document current) {
-        if (unconfirmed != null && unconfirmed.hasSameContent(current)) {
+        if (unconfirmed != null && unconfirmed.equals(current.fingerprint())) {
             done();
             return false;
         }
@@ -45,8 +47,22 @@ public final class DocumentWrite {
 
     /** The write landed, but may have overtaken a newer one. It stands if the next read finds the same. */
     public void doneUnlessChanged() {
-        unconfirmed = document;
-        change.distrust();
+        unconfirmed = document.fingerprint();
+        // A deletion that an event made certain needs no search to confirm it.
+        if (!document.isEmpty() || !change.isCertain(index)) {
+            change.distrust();
+        }
+        document = Document.NONE;
+    }
+
+    /** True once at most, so that a read that is always slow cannot go round for ever. */
+    public boolean startsAgainIfOlderThan(Duration age) {
+        if (startedAgain || fenceAge().compareTo(age) < 0) {
+            return false;
+        }
+        startedAgain = true;
+        document = Document.NONE;
+        return true;
     }
 
     public void refuse(String reason) {

@@ -6,6 +6,9 @@ import org.janusgraph.cdc.schema.ManagedIndex;
 
 /** Writes to one mixed index. Any method may throw {@link OutageException} or {@link IndexMissingException}. */
 public interface IndexWriter {
+    /** No element has this id, so deleting it changes nothing. */
+    String PROBE_ID = "0";
+
     /** Returns normally if the index can be written to. */
     void check(ManagedIndex index);
 

@@ -1,13 +1,17 @@
 package org.janusgraph.cdc.write;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.read.Document;
 import org.janusgraph.cdc.schema.ManagedIndex;
@@ -30,9 +34,6 @@ public final class RestoreWriter implements IndexWriter {
     private static final String EXPIRY_STORE_SUFFIX = "CdcExpiry";
     private static final String EXPIRY_FIELD = "expiresAt";
     private static final KeyInformation EXPIRY_TYPE = new StandardKeyInformation(Long.class, Cardinality.SINGLE);
-
-    /** No element has this id, so deleting it changes nothing. */
-    private static final String PROBE_ID = "0";
 
     private final IndexProvider provider;
     private final String server;
@@ -87,10 +88,22 @@ public final class RestoreWriter implements IndexWriter {
         } catch (BackendException | RuntimeException e) {
             // Some of it may have landed.
             writes.forEach(write -> write.change().distrust());
+            if (Throwables.getCausalChain(e).stream().anyMatch(RestoreWriter::isOutage)) {
+                throw new OutageException(server, e);
+            }
             return e;
         }
         writes.forEach(DocumentWrite::doneUnlessChanged);
         return null;
+    }
+
+    /** One shard of Solr can be down while the probe's is fine. Solr is not on our classpath, but gives its status. */
+    private static boolean isOutage(Throwable cause) {
+        try {
+            return !Integer.valueOf(400).equals(MethodUtils.invokeExactMethod(cause, "code"));
+        } catch (ReflectiveOperationException noStatus) {
+            return cause instanceof IOException || cause instanceof TimeoutException;
+        }
     }
 
     private void probe(ManagedIndex index) {

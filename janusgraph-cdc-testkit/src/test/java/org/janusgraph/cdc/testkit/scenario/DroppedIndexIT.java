@@ -45,7 +45,24 @@ class DroppedIndexIT extends Scenario {
         stack.search().request("PUT", people, definition);
         assertIndexEqualsGraph();
         assertThat(deadLetters()).isEmpty();
-        manage(mgmt -> assertThat(mgmt.get("index.search.cdc.repair-needed")).contains("dropped and made anew"));
+        manage(mgmt -> assertThat(mgmt.get("index.search.cdc.repair-needed")).contains("the search index " + people));
+    }
+
+    @Test
+    void daemonStartsWithoutItsIndexAndBlamesNoDocumentForABadSetting() {
+        openWithSchema(Mode.CDC_ONLY);
+        addVertex("name", "Ada");
+        HttpFaultProxy proxy = proxy();
+        proxy.refuseConnections();
+        proxy.respond(Request::isBulk, 400);
+        awaitOutput(startDaemon(proxy.graphOverrides(), Map.of()), "Index 'search' is unavailable");
+
+        proxy.acceptConnections();
+        eventually(
+                () -> assertThat(proxy.requests()).filteredOn(Request::isBulk).hasSizeGreaterThan(4));
+        proxy.reset();
+        assertIndexEqualsGraph();
+        assertThat(deadLetters()).isEmpty();
     }
 
     @Test

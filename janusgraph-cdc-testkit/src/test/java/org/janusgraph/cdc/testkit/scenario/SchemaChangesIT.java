@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.CdcElementChange;
+import org.janusgraph.cdc.MixedIndexUpdateApplier;
+import org.janusgraph.cdc.testkit.fault.Hold;
+import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.core.schema.SchemaAction;
 import org.junit.jupiter.api.Test;
@@ -28,6 +33,27 @@ class SchemaChangesIT extends Scenario {
         assertIndexEqualsGraph();
         assertThat(document("places", ada).path("city").asText()).isEqualTo("London");
         assertThat(document("people", ada).path("title").asText()).isEqualTo("Countess");
+    }
+
+    @Test
+    void writeBuiltForTheOldSchemaDoesNotEraseANewField() {
+        openWithSchema(Mode.CDC_ONLY);
+        HttpFaultProxy proxy = proxy();
+        Object ada = addVertex("name", "Ada");
+        MixedIndexUpdateApplier slow =
+                closeLater(new MixedIndexUpdateApplier(fixture.open(Mode.CDC_OFF, proxy.graphOverrides())));
+        Hold fence = proxy.hold(request -> request.path().contains("_mget") || request.isBulk());
+        CompletableFuture<?> applied = CompletableFuture.runAsync(() -> slow.apply(List.of(CdcElementChange.of(ada))));
+        fence.awaitHeld();
+
+        manage(mgmt -> mgmt.addIndexKey(mgmt.getGraphIndex("people"), key(mgmt, "title", String.class)));
+        change(ada, vertex -> vertex.property("title", "Countess"));
+        embedWorker();
+        assertIndexEqualsGraph();
+
+        fence.release();
+        applied.join();
+        assertIndexEqualsGraph();
     }
 
     @Test

@@ -27,12 +27,19 @@ final class BulkRequest {
     private final List<byte[]> actions = new ArrayList<>();
 
     /** Refused by status. That is the document's fault only if the index turns out to be well. */
-    final Map<DocumentWrite, String> rejected = new LinkedHashMap<>();
+    private final Map<DocumentWrite, String> rejected = new LinkedHashMap<>();
 
-    @Nullable
-    String outage;
+    private final Runnable requireHealthy;
+    private @Nullable String overload;
 
-    BulkRequest(SearchClient client, String path, Map<String, String> parameters, Duration fenceLife) {
+    /** @param requireHealthy throws unless the index takes a request that nothing is wrong with */
+    BulkRequest(
+            SearchClient client,
+            String path,
+            Map<String, String> parameters,
+            Duration fenceLife,
+            Runnable requireHealthy) {
+        this.requireHealthy = requireHealthy;
         this.client = client;
         this.path = path;
         this.parameters = parameters;
@@ -53,6 +60,13 @@ final class BulkRequest {
 
     void send(int maxBytes) {
         send(0, writes.size(), maxBytes);
+        if (!rejected.isEmpty()) {
+            requireHealthy.run();
+            rejected.forEach(DocumentWrite::refuse);
+        }
+        if (overload != null) {
+            throw client.outage(path + " answered " + overload);
+        }
     }
 
     private void send(int from, int to, int maxBytes) {
@@ -68,6 +82,7 @@ final class BulkRequest {
                 judge(writes.subList(from, to), reply.body.path("items"));
                 return;
             }
+            requireHealthy.run();
             if (to - from == 1) {
                 rejected.put(
                         writes.get(from),
@@ -104,7 +119,7 @@ final class BulkRequest {
                         "status " + status + ", " + error.path("type").asText() + ": "
                                 + String.join("; ", error.findValuesAsText("reason")));
             } else {
-                outage = "status " + status + ", " + error.path("type").asText();
+                overload = "status " + status + ", " + error.path("type").asText();
             }
         }
     }

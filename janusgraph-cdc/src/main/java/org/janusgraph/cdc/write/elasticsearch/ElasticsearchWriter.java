@@ -1,16 +1,23 @@
 package org.janusgraph.cdc.write.elasticsearch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.read.Document;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.write.DocumentWrite;
@@ -25,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * one that read first fetched its version first, so it cannot win last.
  */
 public final class ElasticsearchWriter implements IndexWriter, Closeable {
-    private final ElasticSearchIndex provider;
+    private final Supplier<ElasticSearchIndex> provider;
     private final Configuration settings;
     private final SearchClient client;
     private final ExpiryField expiryField;
@@ -35,12 +42,19 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
 
     /** @param onLoss told when an index was replaced, and so lacks the documents written before */
     public ElasticsearchWriter(
-            ElasticSearchIndex provider, Configuration settings, String backingIndex, Consumer<String> onLoss) {
-        this.provider = provider;
+            Supplier<ElasticSearchIndex> connect,
+            Configuration settings,
+            String backingIndex,
+            Consumer<String> onLoss) {
+
         this.settings = settings;
         this.client = new SearchClient(settings, "Index '" + backingIndex + "'");
         this.expiryField = new ExpiryField(client);
         this.onLoss = onLoss;
+        this.provider = Suppliers.memoize(() -> {
+            client.greet();
+            return connect.get();
+        });
     }
 
     @Override
@@ -49,6 +63,7 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     }
 
     private Target target(ManagedIndex index) {
+        requireNonNull(provider.get());
         return targets.computeIfAbsent(index.id(), id -> {
             Target target = new Target(client, settings, index);
             if (!lastUuids.getOrDefault(id, target.uuid).equals(target.uuid)) {
@@ -63,26 +78,25 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     public void fence(ManagedIndex index, List<DocumentWrite> writes) {
         Target target = target(index);
         long now = System.nanoTime();
-        JsonNode found = fetchVersions(index, target, Lists.transform(writes, DocumentWrite::id));
+        Map<String, String> parameters =
+                Map.of("_source", "false", "filter_path", "docs.found,docs._version,docs.error.type");
+        byte[] ids = SearchClient.json(Map.of("ids", Lists.transform(writes, DocumentWrite::id)));
+        SearchClient.Reply reply = client.send("POST", endpoint(index, target, "_mget"), parameters, ids, 404);
+        JsonNode found = reply.body.path("docs");
+        if (found.size() != writes.size() || !found.findPath("error").isMissingNode()) {
+            throw unwell(index, target, reply);
+        }
         for (int i = 0; i < writes.size(); i++) {
             writes.get(i).fence(found.get(i).path("_version").asLong(0), now);
         }
     }
 
-    private JsonNode fetchVersions(ManagedIndex index, Target target, List<String> ids) {
-        Map<String, String> parameters =
-                Map.of("_source", "false", "filter_path", "docs.found,docs._version,docs.error.type");
-        SearchClient.Reply reply = client.send(
-                "POST", endpoint(index, target, "_mget"), parameters, SearchClient.json(Map.of("ids", ids)), 404);
-        JsonNode found = reply.body.path("docs");
-        JsonNode error = found.findPath("error");
-        if (found.size() != ids.size() || !error.isMissingNode()) {
-            targets.remove(index.id(), target);
-            check(index);
-            throw client.outage(
-                    target.name + " cannot be read: " + error.path("type").asText("status " + reply.status));
-        }
-        return found;
+    /** @throws IndexMissingException if that is why */
+    private OutageException unwell(ManagedIndex index, Target target, SearchClient.Reply reply) {
+        targets.remove(index.id(), target);
+        check(index);
+        return client.outage(target.name + " answered "
+                + reply.body.findPath("error").path("type").asText("status " + reply.status));
     }
 
     @Override
@@ -95,10 +109,16 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
         if (pipeline != null) {
             parameters.put("pipeline", pipeline.toString());
         }
-        BulkRequest bulk = new BulkRequest(client, endpoint(index, target, "_bulk"), parameters, target.fenceLife);
+        BulkRequest bulk = new BulkRequest(
+                client,
+                endpoint(index, target, "_bulk"),
+                parameters,
+                target.fenceLife,
+                () -> requireHealthy(index, target, parameters));
+        Duration maxAge = target.fenceLife.dividedBy(2);
         for (DocumentWrite write : writes) {
             // After a long pause, start again. If we were killed next, nobody would be there to check this write.
-            if (write.fenceAge().compareTo(target.fenceLife.dividedBy(2)) < 0) {
+            if (!write.startsAgainIfOlderThan(maxAge)) {
                 try {
                     bulk.add(write, sourceOf(write.document(), index, target));
                 } catch (BackendException | IllegalArgumentException e) {
@@ -107,29 +127,19 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
             }
         }
         bulk.send(settings.get(ElasticSearchIndex.BULK_CHUNK_SIZE_LIMIT_BYTES));
-        if (!bulk.rejected.isEmpty()) {
-            requireHealthy(index, target, pipeline);
-            bulk.rejected.forEach(DocumentWrite::refuse);
-        }
-        if (bulk.outage != null) {
-            throw client.outage(target.name + " answered " + bulk.outage);
-        }
     }
 
-    /** A dropped or closed index, or a missing pipeline, gives the same status as a bad document. */
-    private void requireHealthy(ManagedIndex index, Target target, @Nullable Object pipeline) {
-        fetchVersions(index, target, List.of("0"));
-        if (targets.get(index.id()) != target) {
-            throw client.outage(target.name + " changed during a write");
+    /** A dropped or closed index, a bad parameter or a missing pipeline gives the same status as a bad document. */
+    private void requireHealthy(ManagedIndex index, Target target, Map<String, String> parameters) {
+        byte[] harmless = ("{\"delete\":{\"_id\":\"" + PROBE_ID + "\"}}\n").getBytes(UTF_8);
+        SearchClient.Reply reply =
+                client.send("POST", endpoint(index, target, "_bulk"), parameters, harmless, 400, 404);
+        if (reply.status != 200 || !reply.body.findPath("error").isMissingNode() || targets.get(index.id()) != target) {
+            throw unwell(index, target, reply);
         }
+        String pipeline = parameters.get("pipeline");
         if (pipeline != null
-                && client.send(
-                                        "GET",
-                                        SearchClient.path("_ingest", "pipeline", pipeline.toString()),
-                                        Map.of(),
-                                        null,
-                                        403,
-                                        404)
+                && client.send("GET", SearchClient.path("_ingest", "pipeline", pipeline), Map.of(), null, 403, 404)
                                 .status
                         == 404) {
             throw client.outage("the ingest pipeline " + pipeline + " does not exist");
@@ -140,7 +150,7 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
         if (document.isEmpty()) {
             return null;
         }
-        Map<String, Object> source = provider.getNewDocument(document.entries(), index.fieldInformation());
+        Map<String, Object> source = provider.get().getNewDocument(document.entries(), index.fieldInformation());
         if (document.expiresAtMillis() != Document.NEVER) {
             expiryField.ensureMapped(target, index);
             source.put(ExpiryField.NAME, document.expiresAtMillis());

@@ -25,7 +25,7 @@ import org.elasticsearch.client.RestClient;
 import org.elasticsearch.client.WarningsHandler;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.diskstorage.configuration.Configuration;
-import org.janusgraph.diskstorage.es.ElasticSearchClient;
+import org.janusgraph.diskstorage.es.ElasticMajorVersion;
 import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 import org.janusgraph.diskstorage.es.rest.RestClientSetup;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,8 @@ final class SearchClient implements Closeable {
 
     private final String server;
     private final RestClient http;
-    private final boolean usesMappingTypes;
+    private final Configuration settings;
+    private volatile boolean usesMappingTypes;
 
     /** A status and its body. */
     static final class Reply {
@@ -63,15 +64,26 @@ final class SearchClient implements Closeable {
 
     SearchClient(Configuration settings, String server) {
         this.server = server;
+        this.settings = settings;
         Setup setup = new Setup();
         try {
-            ElasticSearchClient stock = setup.connect(settings);
+            setup.connect(settings);
             this.http = requireNonNull(setup.built);
-            int major = stock.getMajorVersion().getValue();
-            this.usesMappingTypes = major < 7 || (major == 7 && settings.get(ElasticSearchIndex.USE_MAPPING_FOR_ES7));
         } catch (IOException e) {
             throw new OutageException(server, e);
         }
+    }
+
+    /** Makes the requests that JanusGraph's provider makes when it is built, since it leaks its client if they fail. */
+    void greet() {
+        int major = ElasticMajorVersion.parse(send("GET", "/", Map.of(), null)
+                        .body
+                        .at("/version/number")
+                        .asText())
+                .getValue();
+        usesMappingTypes = major < 7 || (major == 7 && settings.get(ElasticSearchIndex.USE_MAPPING_FOR_ES7));
+        send("GET", path("_cluster", "health"), Map.of("wait_for_status", "yellow", "timeout", "1s"), null);
+        send("GET", path("_scripts", ElasticSearchIndex.determineIndexName(settings) + "-add"), Map.of(), null, 404);
     }
 
     static String path(String... segments) {

@@ -65,6 +65,9 @@ final class PropertyIndexes {
                 }
             }
             return keys::contains;
+        } catch (IllegalArgumentException | NullPointerException | AssertionError halfWritten) {
+            // Another instance is in the middle of committing an index. Reading first is always right.
+            return key -> true;
         } finally {
             tx.rollback();
         }
