@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.testkit.oracle;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import org.janusgraph.core.JanusGraphElement;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 record IndexDefinition(
         String name,
         String esIndex,
+        @Nullable Path luceneFolder,
         ElementCategory category,
         @Nullable String onlyLabel,
         List<Field> fields,

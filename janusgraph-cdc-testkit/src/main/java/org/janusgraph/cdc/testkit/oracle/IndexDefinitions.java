@@ -2,6 +2,7 @@ package org.janusgraph.cdc.testkit.oracle;
 
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.INDEX_BACKEND;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.janusgraph.core.schema.SchemaStatus;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 import org.janusgraph.diskstorage.mixed.utils.MixedIndexUtilsConfigOptions;
+import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
 import org.janusgraph.graphdb.database.util.IndexRecordUtil;
 import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
@@ -28,7 +30,7 @@ import org.janusgraph.graphdb.types.ParameterType;
 import org.janusgraph.graphdb.types.system.BaseKey;
 import org.janusgraph.graphdb.types.vertices.JanusGraphSchemaVertex;
 
-/** Reads the Elasticsearch mixed indexes from the stored schema. */
+/** Reads the mixed indexes from the stored schema. */
 final class IndexDefinitions {
     private static final String EXPIRY_FIELD = "cdc_expires_at";
     private static final String DUAL_FIELD_SUFFIX = "__STRING";
@@ -42,9 +44,7 @@ final class IndexDefinitions {
         List<IndexDefinition> indexes = new ArrayList<>();
         UncachedRead.run(graph, tx -> {
             for (JanusGraphVertex vertex : schemaVertices(tx, JanusGraphSchemaCategory.GRAPHINDEX)) {
-                if (((JanusGraphSchemaVertex) vertex).asIndexType() instanceof MixedIndexType index
-                        && settings.get(INDEX_BACKEND, index.getBackingIndexName())
-                                .equals("elasticsearch")) {
+                if (((JanusGraphSchemaVertex) vertex).asIndexType() instanceof MixedIndexType index) {
                     indexes.add(define(index, settings.restrictTo(index.getBackingIndexName())));
                 }
             }
@@ -90,6 +90,9 @@ final class IndexDefinitions {
         return new IndexDefinition(
                 index.getName(),
                 Elasticsearch.indexOf(ElasticSearchIndex.determineIndexName(backend), index.getStoreName()),
+                backend.get(INDEX_BACKEND).equals("lucene")
+                        ? Path.of(backend.get(GraphDatabaseConfiguration.INDEX_DIRECTORY), index.getStoreName())
+                        : null,
                 index.getElement(),
                 index.hasSchemaTypeConstraint()
                         ? index.getSchemaTypeConstraint().name()

@@ -3,6 +3,7 @@ package org.janusgraph.cdc.testkit.oracle;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,11 +14,12 @@ import org.janusgraph.cdc.testkit.oracle.Difference.Kind;
 import org.janusgraph.cdc.testkit.stack.Elasticsearch;
 import org.janusgraph.cdc.testkit.stack.GraphFixture;
 import org.janusgraph.cdc.testkit.stack.Poll;
+import org.janusgraph.cdc.testkit.stack.Unchecked;
 import org.janusgraph.core.JanusGraph;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
 
 /**
- * Compares every document of every Elasticsearch mixed index with the graph. It reads through stock JanusGraph and
+ * Compares every document of every mixed index with the graph. It reads through stock JanusGraph and
  * shares no code with the worker, so that one bug cannot hide in both. It empties the graph's schema cache.
  */
 public final class Oracle {
@@ -33,12 +35,32 @@ public final class Oracle {
     }
 
     public static List<Difference> differences(JanusGraph graph, Elasticsearch search) {
+        return expectation(graph).differences(search);
+    }
+
+    public static Expectation expectation(JanusGraph graph) {
         StandardJanusGraph standard = (StandardJanusGraph) graph;
-        List<Difference> differences = new ArrayList<>();
-        ExpectedDocuments.read(standard, IndexDefinitions.read(standard))
-                .forEach((index, expected) -> compare(index, expected, search, differences));
-        differences.sort(Comparator.comparing(Difference::index).thenComparing(Difference::documentId));
-        return differences;
+        return new Expectation(ExpectedDocuments.read(standard, IndexDefinitions.read(standard)));
+    }
+
+    /** One reading of the graph, to compare with any number of times while the graph stays as it is. */
+    public static final class Expectation {
+        private final Map<IndexDefinition, Map<String, Document>> documents;
+
+        private Expectation(Map<IndexDefinition, Map<String, Document>> documents) {
+            this.documents = documents;
+        }
+
+        public long size() {
+            return documents.values().stream().mapToLong(Map::size).sum();
+        }
+
+        public List<Difference> differences(Elasticsearch search) {
+            List<Difference> differences = new ArrayList<>();
+            documents.forEach((index, expected) -> compare(index, expected, search, differences));
+            differences.sort(Comparator.comparing(Difference::index).thenComparing(Difference::documentId));
+            return differences;
+        }
     }
 
     /** A server that is still coming back counts as "not yet". */
@@ -71,11 +93,14 @@ public final class Oracle {
 
     private static void compare(
             IndexDefinition index, Map<String, Document> expected, Elasticsearch search, List<Difference> out) {
-        if (!search.exists(index.esIndex())) {
+        Path lucene = index.luceneFolder();
+        if (lucene == null && !search.exists(index.esIndex())) {
             out.add(new Difference(Kind.NO_INDEX, index.name(), "", index.esIndex() + " does not exist"));
             return;
         }
-        Map<String, JsonNode> sources = search.documents(index.esIndex());
+        Map<String, JsonNode> sources = lucene == null
+                ? search.documents(index.esIndex())
+                : Unchecked.get(() -> LuceneDocuments.read(index, lucene));
         expected.forEach((id, wanted) -> {
             JsonNode source = sources.remove(id);
             Document found = source == null ? Document.EMPTY : Document.fromSource(index, source);

@@ -12,12 +12,13 @@ import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.cdc.deadletter.DeadLetter;
 import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The restore path. The oracle reads Elasticsearch, so these compare through JanusGraph's own index queries. */
+/** The restore path. */
 class LuceneIT extends Scenario {
     @TempDir
     Path directory;
@@ -35,16 +36,25 @@ class LuceneIT extends Scenario {
         Object charles = addVertex("name", "Charles");
         change(ada, vertex -> vertex.addEdge("knows", graph.vertices(charles).next(), "weight", 1.0));
         change(ada, vertex -> vertex.property("name", "Augusta"));
-        fixture.awaitConsumed(PATIENCE);
+        assertIndexEqualsGraph();
         assertThat(named("Ada", "Augusta", "Charles")).containsExactly(0L, 1L, 1L);
         assertThat(graph.traversal().E().has("weight", P.gt(0.0)).count().next())
                 .isOne();
 
         change(ada, Vertex::remove);
-        fixture.awaitConsumed(PATIENCE);
+        assertIndexEqualsGraph();
         assertThat(named("Augusta", "Charles")).containsExactly(0L, 1L);
         assertThat(graph.traversal().E().has("weight", P.gt(0.0)).count().next())
                 .isZero();
+    }
+
+    @Test
+    void randomChangesOnTwoThreadsEndInAnEqualIndex() {
+        graph = fixture.open(Mode.CDC_ONLY, lucene());
+        RandomWorkload.defineSchema(graph);
+        embedWorker(graph, Map.of("cdc.worker-threads", "2"));
+        new RandomWorkload(graph, 5).commit(200);
+        assertIndexEqualsGraph();
     }
 
     @Test

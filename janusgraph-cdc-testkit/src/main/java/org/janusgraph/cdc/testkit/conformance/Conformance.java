@@ -1,0 +1,80 @@
+package org.janusgraph.cdc.testkit.conformance;
+
+import com.google.common.collect.Maps;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import org.janusgraph.cdc.testkit.stack.ChildJvm;
+import org.janusgraph.cdc.testkit.stack.Classpaths;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.stack.ScratchFolder;
+import org.janusgraph.cdc.testkit.stack.Stack;
+
+/** {@code bin/conformance}: whatever of {@link IndexSuite} passes on the stock jars must pass on ours. */
+public final class Conformance {
+    private static final String PASSED = "SUCCESSFUL";
+
+    private Conformance() {}
+
+    public static void main(String[] args) {
+        boolean conforms = true;
+        try (ScratchFolder folder = new ScratchFolder("janusgraph-cdc-conformance");
+                Stack stack = Stack.start(folder.path())) {
+            // No worker runs: many of the tests damage the index on purpose, and expect it to stay damaged.
+            stack.debezium().kill();
+            stack.kafka().kill();
+            // The suite mostly waits, so the three run side by side.
+            ChildJvm stock = start(stack, "stock", Classpaths.stockJanusGraph(), Mode.CDC_OFF);
+            Map<String, ChildJvm> patched = new TreeMap<>(Map.of(
+                    "CDC off", start(stack, "off", Classpaths.current(), Mode.CDC_OFF),
+                    "dual mode", start(stack, "dual", Classpaths.current(), Mode.DUAL)));
+            Map<String, String> expected = results("stock", stock);
+            for (Map.Entry<String, ChildJvm> run : patched.entrySet()) {
+                Map<String, String> found = results(run.getKey(), run.getValue());
+                if (!expected.containsValue(PASSED)
+                        || !Maps.filterValues(found, PASSED::equals)
+                                .keySet()
+                                .containsAll(Maps.filterValues(expected, PASSED::equals)
+                                        .keySet())) {
+                    System.out.println(run.getKey() + " fails a test that stock passes:\n"
+                            + run.getValue().output());
+                    conforms = false;
+                }
+            }
+        }
+        System.exit(conforms ? 0 : 1);
+    }
+
+    private static ChildJvm start(Stack stack, String name, String classpath, Mode mode) {
+        Path properties = stack.newGraphWithoutCapture(name)
+                .writeGraphProperties(
+                        mode,
+                        Map.of(
+                                "storage.drop-on-clear",
+                                false,
+                                "index.search.elasticsearch.bulk-refresh",
+                                "true",
+                                "index.search.max-result-set-size",
+                                3));
+        return ChildJvm.java(
+                        classpath, IndexSuite.class.getName(), stack.workDir().resolve(name + ".log"))
+                .jvmOptions("-ea", "-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off")
+                .args(properties.toString())
+                .start();
+    }
+
+    private static Map<String, String> results(String name, ChildJvm run) {
+        run.awaitExit(Duration.ofMinutes(45));
+        Map<String, String> results = new TreeMap<>();
+        run.output()
+                .lines()
+                .filter(line -> line.startsWith(IndexSuite.RESULT))
+                .map(line -> line.split(" ", 3))
+                .forEach(parts -> results.put(parts[2], parts[1]));
+        Map<String, String> others = Maps.filterValues(results, status -> !status.equals(PASSED));
+        System.out.printf(
+                "%s: %d of %d passed. Others: %s%n", name, results.size() - others.size(), results.size(), others);
+        return results;
+    }
+}

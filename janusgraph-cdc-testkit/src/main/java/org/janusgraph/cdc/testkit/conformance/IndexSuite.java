@@ -1,0 +1,94 @@
+package org.janusgraph.cdc.testkit.conformance;
+
+import com.google.common.collect.Maps;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Properties;
+import org.janusgraph.diskstorage.configuration.WriteConfiguration;
+import org.janusgraph.diskstorage.configuration.backend.CommonsConfiguration;
+import org.janusgraph.graphdb.JanusGraphIndexTest;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/** JanusGraph's own index tests, on whichever jars are on the classpath: {@code IndexSuite <graph properties>}. */
+public final class IndexSuite extends JanusGraphIndexTest {
+    static final String RESULT = "RESULT ";
+
+    private static final Properties SETTINGS = new Properties();
+
+    IndexSuite() {
+        super(true, true, true);
+    }
+
+    public static void main(String[] args) throws IOException {
+        try (InputStream in = Files.newInputStream(Path.of(args[0]))) {
+            SETTINGS.load(in);
+        }
+        TestExecutionListener report = new TestExecutionListener() {
+            @Override
+            public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+                if (test.isTest()) {
+                    result.getThrowable().ifPresent(failure -> failure.printStackTrace(System.out));
+                    // A test that JanusGraph marks as flaky runs again under the same name, and its last run counts.
+                    String name = test.getLegacyReportingName();
+                    boolean repeated = test.getDisplayName().startsWith("Repetition");
+                    System.out.println(
+                            RESULT + result.getStatus() + " " + (repeated ? name.replaceAll("\\[\\d+]", "") : name));
+                }
+            }
+        };
+        LauncherFactory.create()
+                .execute(
+                        LauncherDiscoveryRequestBuilder.request()
+                                .selectors(DiscoverySelectors.selectClass(IndexSuite.class))
+                                .build(),
+                        report);
+        System.exit(0);
+    }
+
+    /** The suite wants a second backing index. It gets the first one's settings. */
+    @Override
+    public WriteConfiguration getConfiguration() {
+        WriteConfiguration config = new CommonsConfiguration();
+        Maps.fromProperties(SETTINGS).forEach((key, value) -> {
+            if (!key.endsWith("string-configuration")) {
+                config.set(key, value);
+                config.set(
+                        key.replace("index." + INDEX + ".", "index." + INDEX2 + "."),
+                        key.endsWith("index-name") ? value + "2" : value);
+            }
+        });
+        return config;
+    }
+
+    @Override
+    public boolean supportsLuceneStyleQueries() {
+        return true;
+    }
+
+    @Override
+    public boolean supportsWildcardQuery() {
+        return true;
+    }
+
+    @Override
+    public boolean supportsGeoPointExistsQuery() {
+        return true;
+    }
+
+    @Override
+    public boolean supportsGeoShapePrefixTreeMapping() {
+        return true;
+    }
+
+    @Override
+    protected boolean supportsCollections() {
+        return true;
+    }
+}
