@@ -11,23 +11,23 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.TopicPartition;
 
 /** Reads one topic's offsets. */
-final class Offsets {
+public final class Offsets {
     private final Admin admin;
     private final String topic;
 
-    Offsets(Admin admin, String topic) {
+    public Offsets(Admin admin, String topic) {
         this.admin = admin;
         this.topic = topic;
     }
 
-    Map<TopicPartition, Long> ends() {
+    public Map<TopicPartition, Long> ends() {
         Map<TopicPartition, OffsetSpec> latest = describe().partitions().stream()
                 .collect(toMap(info -> new TopicPartition(topic, info.partition()), info -> OffsetSpec.latest()));
         return Unchecked.get(() -> admin.listOffsets(latest).all().get()).entrySet().stream()
                 .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
     }
 
-    Map<TopicPartition, Long> committed(String group) {
+    public Map<TopicPartition, Long> committed(String group) {
         return Unchecked.get(() -> admin.listConsumerGroupOffsets(group)
                         .partitionsToOffsetAndMetadata()
                         .get())

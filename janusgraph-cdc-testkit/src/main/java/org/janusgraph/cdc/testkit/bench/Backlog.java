@@ -1,0 +1,164 @@
+package org.janusgraph.cdc.testkit.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import org.janusgraph.cdc.CdcWorkerConfiguration;
+import org.janusgraph.cdc.testkit.oracle.Difference;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
+import org.janusgraph.cdc.testkit.stack.GraphFixture;
+import org.janusgraph.cdc.testkit.stack.Offsets;
+import org.janusgraph.cdc.testkit.stack.Poll;
+import org.janusgraph.cdc.testkit.stack.Stack;
+import org.janusgraph.cdc.testkit.stack.Unchecked;
+import org.janusgraph.core.JanusGraph;
+
+/** One workload's events waiting in Kafka, which any number of workers can drain in turn from the same start. */
+final class Backlog implements AutoCloseable {
+    final Duration writeTime;
+    final long events;
+
+    private final Workload workload;
+    private final GraphFixture fixture;
+    private final Stack stack;
+    private final Path lucene;
+    private final JanusGraph graph;
+    private final SearchState before;
+    private final Oracle.Expectation expected;
+    private final String topic;
+    private final Map<TopicPartition, Long> starts;
+    private final Map<TopicPartition, Long> ends;
+    private int groups;
+
+    Backlog(Stack stack, Workload workload) {
+        this.workload = workload;
+        this.stack = stack;
+        fixture = stack.newGraph(workload.name());
+        lucene = stack.workDir().resolve("lucene-" + fixture.keyspace());
+        graph = fixture.open(workload.mode(), workload.graphSettings(lucene));
+        Runnable write = workload.script.prepare(graph);
+        try (CdcIndexUpdateWorker worker =
+                CdcIndexUpdateWorker.start(graph, CdcWorkerConfiguration.load(properties(Map.of())))) {
+            fixture.awaitConsumed(Duration.ofMinutes(5));
+        }
+        before = new SearchState(fixture);
+        Map<TopicPartition, Long> prepared = fixture.endOffsets();
+
+        Stopwatch clock = Stopwatch.createStarted();
+        write.run();
+        writeTime = clock.elapsed();
+        fixture.awaitCaptured();
+
+        boolean copied = workload.copies() > 1 || workload == Workload.WRAPPED;
+        topic = copied
+                ? TopicCopy.of(fixture, prepared, workload.copies(), workload == Workload.WRAPPED)
+                : fixture.topic();
+        ends = new Offsets(stack.admin(), topic).ends();
+        starts = copied ? Maps.transformValues(ends, end -> 0L) : prepared;
+        events = sum(ends) - sum(starts);
+        expected = Oracle.expectation(graph);
+    }
+
+    /** From the worker's launch until its group has committed the last offset. Then the oracle. */
+    Run drain(Contender contender, Duration limit) {
+        before.restore();
+        if (Files.exists(lucene)) {
+            Unchecked.run(() -> MoreFiles.deleteDirectoryContents(lucene, RecursiveDeleteOption.ALLOW_INSECURE));
+        }
+        String group = fixture.groupId() + "-" + ++groups;
+        Unchecked.run(() -> stack.admin()
+                .alterConsumerGroupOffsets(group, Maps.transformValues(starts, OffsetAndMetadata::new))
+                .all()
+                .get());
+        Map<String, String> settings = new HashMap<>(contender.settings());
+        settings.putAll(Map.of("cdc.group-id", group, "cdc.topics", topic));
+        Offsets offsets = new Offsets(stack.admin(), topic);
+        Map<String, Duration> cpu = new LinkedHashMap<>();
+        stack.servers().forEach(server -> cpu.put(server.toString(), server.cpuTime()));
+        long reads = -rowReads();
+        long writes = -documentWrites();
+
+        Stopwatch clock = Stopwatch.createStarted();
+        String problem = null;
+        try (Contender.Running worker = contender.start(graph, properties(settings))) {
+            long left = events;
+            while (left > 0 && worker.isAlive() && clock.elapsed().compareTo(limit) < 0) {
+                Poll.sleep(Duration.ofMillis(100));
+                left = sum(ends) - sum(offsets.committed(group));
+            }
+            clock.stop();
+            stack.servers()
+                    .forEach(
+                            server -> cpu.merge(server.toString(), server.cpuTime(), (start, end) -> end.minus(start)));
+            cpu.put("worker", worker.cpuTime());
+            if (left > 0) {
+                problem = worker.isAlive()
+                        ? "unfinished, at %d%%".formatted(100 - 100 * left / events)
+                        : "died: " + StringUtils.right(worker.output(), 500);
+            }
+        }
+        reads += rowReads();
+        writes += documentWrites();
+        if (problem == null) {
+            List<Difference> differences = expected.differences(stack.search());
+            problem = differences.isEmpty()
+                    ? null
+                    : differences.size() + " wrong documents, such as " + differences.get(0);
+        }
+        return new Run(clock.elapsed(), reads, writes, cpu, problem);
+    }
+
+    /** The documents that the backlog changes, and Elasticsearch's own time for them. Call it after a correct run. */
+    Map.Entry<Long, Duration> ceiling() {
+        if (workload == Workload.LUCENE) {
+            return Map.entry(expected.size(), Duration.ZERO);
+        }
+        SearchState after = new SearchState(fixture);
+        return Map.entry(after.changesSince(before), after.timeFrom(before));
+    }
+
+    private Path properties(Map<String, String> settings) {
+        return fixture.writeWorkerProperties(workload.mode(), workload.graphSettings(lucene), settings);
+    }
+
+    private long rowReads() {
+        String query =
+                "SELECT count FROM system_views.local_read_latency WHERE keyspace_name = ? AND table_name = 'edgestore'";
+        return requireNonNull(stack.cql().execute(query, fixture.keyspace()).one())
+                .getLong(0);
+    }
+
+    private long documentWrites() {
+        JsonNode indexing = stack.search()
+                .request("GET", fixture.esIndex("*") + "/_stats/indexing", null)
+                .at("/_all/total/indexing");
+        return indexing.path("index_total").asLong()
+                + indexing.path("delete_total").asLong();
+    }
+
+    private static long sum(Map<TopicPartition, Long> offsets) {
+        return offsets.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    @Override
+    public void close() {
+        fixture.close();
+        // Its flushes and compactions would otherwise run during the next workload's timing.
+        stack.cql().execute("TRUNCATE " + fixture.keyspace() + ".edgestore");
+    }
+}

@@ -1,0 +1,97 @@
+package org.janusgraph.cdc.testkit.bench;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import org.janusgraph.cdc.CdcIndexUpdateWorkerMain;
+import org.janusgraph.cdc.CdcWorkerConfiguration;
+import org.janusgraph.cdc.testkit.stack.ChildJvm;
+import org.janusgraph.cdc.testkit.stack.Commands;
+import org.janusgraph.core.JanusGraph;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker to time.
+ *
+ * @param classpath holds {@code CdcIndexUpdateWorkerMain}; null for ours, embedded in the benchmark's JVM
+ */
+record Contender(String name, @Nullable String classpath, String heap, Map<String, String> settings, int runs) {
+    /** A started worker. */
+    interface Running extends AutoCloseable {
+        boolean isAlive();
+
+        Duration cpuTime();
+
+        String output();
+
+        @Override
+        void close();
+    }
+
+    Running start(JanusGraph graph, Path properties) {
+        return classpath == null ? embed(graph, properties) : launch(classpath, properties);
+    }
+
+    private Running launch(String jars, Path properties) {
+        Path log = Path.of(properties + ".log");
+        // Ours starts as its users start it, with its launcher's JVM options.
+        ChildJvm process = jars.isEmpty()
+                ? Commands.janusgraphCdc(log, "run", properties.toString()).start()
+                : ChildJvm.java(jars, CdcIndexUpdateWorkerMain.class.getName(), log)
+                        .jvmOptions("-Xmx" + heap)
+                        .args(properties.toString())
+                        .start();
+        return new Running() {
+            @Override
+            public boolean isAlive() {
+                return process.isAlive();
+            }
+
+            @Override
+            public Duration cpuTime() {
+                return process.cpuTime();
+            }
+
+            @Override
+            public String output() {
+                return process.output();
+            }
+
+            @Override
+            public void close() {
+                process.kill();
+            }
+        };
+    }
+
+    private static Running embed(JanusGraph graph, Path properties) {
+        Duration before = ownCpuTime();
+        CdcIndexUpdateWorker worker = CdcIndexUpdateWorker.start(graph, CdcWorkerConfiguration.load(properties));
+        return new Running() {
+            @Override
+            public boolean isAlive() {
+                return worker.isRunning();
+            }
+
+            @Override
+            public Duration cpuTime() {
+                return ownCpuTime().minus(before);
+            }
+
+            @Override
+            public String output() {
+                return worker.ended().toString();
+            }
+
+            @Override
+            public void close() {
+                worker.close();
+            }
+        };
+    }
+
+    private static Duration ownCpuTime() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+    }
+}
