@@ -39,6 +39,8 @@ public final class JanusGraphCdc {
     private JanusGraphCdc() {}
 
     public static void main(String[] args) {
+        // Gremlin puts Groovy on the classpath, and picocli would spend half a second starting it.
+        System.setProperty("picocli.disable.closures", "true");
         System.exit(new CommandLine(new JanusGraphCdc())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, command.getErr()))

@@ -26,19 +26,32 @@ final class Chunk {
     private final ElementReader reader;
     private final IndexWriters writers;
     private final IndexCatalog catalog;
+    private final RecentVisits visits;
     private final Outcome outcome;
+    private final long startNanos = System.nanoTime();
     private final Map<Change, List<DocumentWrite>> open = new LinkedHashMap<>();
     private final List<DocumentWrite> ready = new ArrayList<>();
     private long readyBytes;
 
-    Chunk(List<Change> changes, IndexCatalog catalog, ElementReader reader, IndexWriters writers, Outcome outcome) {
+    Chunk(
+            List<Change> changes,
+            IndexCatalog catalog,
+            ElementReader reader,
+            IndexWriters writers,
+            RecentVisits visits,
+            Outcome outcome) {
+        this.visits = visits;
         this.reader = reader;
         this.writers = writers;
         this.catalog = catalog;
         this.outcome = outcome;
         for (Change change : changes) {
             List<DocumentWrite> writes = new ArrayList<>(1);
-            change.indexes(catalog).forEach(index -> writes.add(new DocumentWrite(change, index)));
+            for (ManagedIndex index : change.indexes(catalog)) {
+                if (!visits.cover(change, index)) {
+                    writes.add(new DocumentWrite(change, index));
+                }
+            }
             open.put(change, writes);
         }
     }
@@ -64,7 +77,7 @@ final class Chunk {
             try {
                 Document document = read.documentFor(write.index());
                 if (document == null) {
-                    write.done();
+                    write.skip();
                 } else if (write.offer(document)) {
                     ready.add(write);
                     readyBytes += document.storedBytes();
@@ -106,6 +119,8 @@ final class Chunk {
                 String refusal = write.refusal();
                 if (refusal != null) {
                     outcome.refused(write, refusal);
+                } else if (write.isCurrent()) {
+                    visits.add(write.change().element(), write.index(), startNanos);
                 }
             }
             writes.removeIf(write -> write.isSettled() || missing.contains(write.index()));

@@ -39,6 +39,7 @@ public final class Engine implements AutoCloseable {
     private final SchemaWatcher schema;
     private final ElementReader reader;
     private final IndexWriters writers;
+    private final RecentVisits visits = new RecentVisits();
     private final ExecutorService lanes = Executors.newFixedThreadPool(
             LANES,
             new ThreadFactoryBuilder()
@@ -85,7 +86,7 @@ public final class Engine implements AutoCloseable {
         int chunkSize = Ints.constrainToRange(changes.size() / LANES + 1, MIN_CHUNK, MAX_CHUNK);
         CompletableFuture<?>[] chunks = Lists.partition(changes.inRowOrder(), chunkSize).stream()
                 .map(some -> CompletableFuture.runAsync(
-                        () -> settle(new Chunk(some, catalog, reader, writers, outcome)), lanes))
+                        () -> settle(new Chunk(some, catalog, reader, writers, visits, outcome)), lanes))
                 .toArray(CompletableFuture<?>[]::new);
         try {
             CompletableFuture.allOf(chunks).join();

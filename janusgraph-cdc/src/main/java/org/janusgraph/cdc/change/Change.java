@@ -17,6 +17,8 @@ public final class Change {
     /** Enough for a burst of updates to one edge. Past it, searching the label is the cheaper way to find it. */
     private static final int MAX_COLUMNS = 16;
 
+    private static final long UNKNOWN = Long.MAX_VALUE;
+
     private final Element element;
     private Set<Long> certainIndexes = Set.of();
     private boolean allCertain;
@@ -24,6 +26,7 @@ public final class Change {
     private List<StaticBuffer> columns = List.of();
     private boolean search;
     private boolean expiry;
+    private long notBeforeNanos = UNKNOWN;
 
     private Change(Element element) {
         this.element = element;
@@ -70,7 +73,17 @@ public final class Change {
         search = true;
     }
 
+    /** Says that any read which starts after this moment, on {@link System#nanoTime}, sees the change. */
+    public void visibleFrom(long nanos) {
+        notBeforeNanos = nanos;
+    }
+
+    public boolean isSeenByReadAt(long startNanos) {
+        return startNanos > notBeforeNanos;
+    }
+
     void absorb(Change other) {
+        notBeforeNanos = Math.max(notBeforeNanos, other.notBeforeNanos);
         if (!certainIndexes.containsAll(other.certainIndexes)) {
             certainIndexes = certainIndexes.isEmpty()
                     ? other.certainIndexes

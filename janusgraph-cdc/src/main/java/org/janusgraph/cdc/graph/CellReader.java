@@ -13,6 +13,7 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Metadata;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
+import com.google.common.base.Preconditions;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,6 +32,8 @@ import org.janusgraph.diskstorage.util.StaticArrayEntry;
 /** Reads cells of many rows per query, at quorum and past every cache. */
 public final class CellReader {
     static final String SERVER = "Cassandra";
+
+    private static final int PAGE_CELLS = 5_000;
 
     /** Cassandra's code for a read that it aborted over the row's tombstones. */
     private static final int TOO_MANY_TOMBSTONES = 1;
@@ -52,15 +55,17 @@ public final class CellReader {
                 "SELECT key, column1, value%s FROM %s.%s WHERE key IN ? AND ",
                 ttl ? ", TTL(value)" : "", keyspace.asCql(true), table);
         try {
-            byColumns = session.prepare(select + "column1 IN ?");
+            // With a limit that fits one page, Cassandra reads the rows side by side instead of one after another.
+            byColumns = session.prepare(select + "column1 IN ? LIMIT " + PAGE_CELLS);
             byRange = session.prepare(select + "column1 >= ? AND column1 < ?");
         } catch (DriverException e) {
             throw new OutageException(SERVER, e);
         }
     }
 
-    /** Reads each of the columns in each of the rows. */
+    /** Reads each of the columns in each of the rows, {@value #PAGE_CELLS} pairs at most. */
     public void read(Collection<StaticBuffer> rows, Collection<StaticBuffer> columns, Consumer<Cell> sink) {
+        Preconditions.checkArgument(rows.size() * columns.size() <= PAGE_CELLS, "Too many cells for one query");
         execute(byColumns.bind().setList(1, bytes(columns), ByteBuffer.class), rows, sink);
     }
 
@@ -90,6 +95,7 @@ public final class CellReader {
                     .setList(0, keys, ByteBuffer.class)
                     .setRoutingKey(keys.get(0))
                     .setConsistencyLevel(quorum)
+                    .setPageSize(PAGE_CELLS)
                     .setIdempotent(true));
             for (Row row : result) {
                 ByteBuffer value = row.getBytesUnsafe(2);

@@ -20,7 +20,7 @@ final class RowQuery {
     private static final int MAX_COLUMNS = 100;
 
     /** Every column is looked up in every row, so most lookups are wasted if the rows want different ones. */
-    private static final int MAX_LOOKUPS = 500;
+    private static final int MAX_LOOKUPS = 250;
 
     private final @Nullable SliceQuery range;
     private final List<ElementRead> reads = new ArrayList<>();

@@ -28,6 +28,7 @@ final class Batch {
             @Override
             public void changed(Change change, int delaySeconds) {
                 long due = knownSinceNanos + TimeUnit.SECONDS.toNanos(delaySeconds);
+                change.visibleFrom(due);
                 if (delaySeconds == 0 || due <= startNanos) {
                     changes.add(change);
                 } else {

@@ -49,6 +49,15 @@ final class Housekeeper implements Runnable {
     @Override
     public void run() {
         Retrier retrier = engine.retrier();
+        // Connects while the consumers join their group, and tells of a problem before there is work to hold up.
+        for (ManagedIndex index : retrier.get(engine.schema()::read).indexes()) {
+            if (engine.isMissing(index)) {
+                LOG.warn(
+                        "The index {} is missing from index.{}, or lacks its mappings",
+                        index.name(),
+                        index.backingIndex());
+            }
+        }
         for (long tick = 0; ; tick++) {
             if (tick % TICKS_PER_REPORT == 0) {
                 progress.log();

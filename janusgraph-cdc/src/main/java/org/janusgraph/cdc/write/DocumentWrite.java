@@ -11,11 +11,12 @@ import org.jspecify.annotations.Nullable;
 public final class DocumentWrite {
     private final Change change;
     private final ManagedIndex index;
-    private final String id;
+
     private Document document = Document.NONE;
     private @Nullable HashCode unconfirmed;
     private @Nullable String refusal;
     private boolean settled;
+    private boolean current;
     private boolean startedAgain;
     private long version;
     private long conflictVersion;
@@ -25,24 +26,38 @@ public final class DocumentWrite {
     public DocumentWrite(Change change, ManagedIndex index) {
         this.change = change;
         this.index = index;
-        this.id = change.element().documentId();
     }
 
     /** Takes this round's reading, and returns whether it has to be written. */
-    public boolean offer(Document current) {
-        if (unconfirmed != null && unconfirmed.equals(current.fingerprint())) {
+    public boolean offer(Document found) {
+        if (unconfirmed != null && unconfirmed.equals(found.fingerprint())) {
             done();
             return false;
         }
         unconfirmed = null;
-        document = current;
+        document = found;
         return true;
     }
 
     public void done() {
+        settle(true);
+    }
+
+    /** The read found no reason to write. That settles a merely possible index only as far as this change goes. */
+    public void skip() {
+        settle(change.isCertain(index));
+    }
+
+    private void settle(boolean knownCurrent) {
         settled = true;
+        current = knownCurrent;
         document = Document.NONE;
         unconfirmed = null;
+    }
+
+    /** Whether the document is known to be right as of the last read. */
+    public boolean isCurrent() {
+        return current;
     }
 
     /** The write landed, but may have overtaken a newer one. It stands if the next read finds the same. */
@@ -66,7 +81,7 @@ public final class DocumentWrite {
     }
 
     public void refuse(String reason) {
-        done();
+        settle(false);
         refusal = reason;
     }
 
@@ -93,7 +108,7 @@ public final class DocumentWrite {
     }
 
     public String id() {
-        return id;
+        return change.element().documentId();
     }
 
     public Document document() {
@@ -110,6 +125,10 @@ public final class DocumentWrite {
 
     public long version() {
         return version;
+    }
+
+    public boolean hasConflicted() {
+        return conflictVersion > 0;
     }
 
     public boolean isFencedByDeletion() {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.janusgraph.cdc.failure.OutageException;
@@ -32,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * one that read first fetched its version first, so it cannot win last.
  */
 public final class ElasticsearchWriter implements IndexWriter, Closeable {
+    /** Fetching versions pays unless at most one document in this many exists already. */
+    private static final int SAMPLE = 20;
+
     private final Supplier<ElasticSearchIndex> provider;
     private final Configuration settings;
     private final SearchClient client;
@@ -78,6 +82,11 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     public void fence(ManagedIndex index, List<DocumentWrite> writes) {
         Target target = target(index);
         long now = System.nanoTime();
+        if (target.expectsNew && writes.stream().noneMatch(DocumentWrite::hasConflicted)) {
+            // Too low a version is always safe. A wrong guess costs a conflict and one more round.
+            writes.forEach(write -> write.fence(0, now));
+            return;
+        }
         Map<String, String> parameters =
                 Map.of("_source", "false", "filter_path", "docs.found,docs._version,docs.error.type");
         byte[] ids = SearchClient.json(Map.of("ids", Lists.transform(writes, DocumentWrite::id)));
@@ -88,6 +97,10 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
         }
         for (int i = 0; i < writes.size(); i++) {
             writes.get(i).fence(found.get(i).path("_version").asLong(0), now);
+        }
+        // Behind a user's own alias, this fetch is also what notices a dropped index.
+        if (writes.size() >= SAMPLE && !target.writeName.equals(target.name)) {
+            target.expectsNew = isRare(writes, write -> write.version() > 0);
         }
     }
 
@@ -127,6 +140,13 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
             }
         }
         bulk.send(settings.get(ElasticSearchIndex.BULK_CHUNK_SIZE_LIMIT_BYTES));
+        if (!isRare(writes, DocumentWrite::hasConflicted)) {
+            target.expectsNew = false;
+        }
+    }
+
+    private static boolean isRare(List<DocumentWrite> writes, Predicate<DocumentWrite> kind) {
+        return writes.stream().filter(kind).count() * SAMPLE <= writes.size();
     }
 
     /** A dropped or closed index, a bad parameter or a missing pipeline gives the same status as a bad document. */

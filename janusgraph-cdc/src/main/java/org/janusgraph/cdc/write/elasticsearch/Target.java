@@ -28,6 +28,9 @@ final class Target {
 
     volatile boolean mapsExpiry;
 
+    /** Whether nearly all recent documents were new ones. */
+    volatile boolean expectsNew;
+
     /** @throws IndexMissingException if it is not there, or not the one that JanusGraph made */
     Target(SearchClient client, Configuration settings, ManagedIndex index) {
         String graphAlias = ElasticSearchIndex.determineIndexName(settings);
