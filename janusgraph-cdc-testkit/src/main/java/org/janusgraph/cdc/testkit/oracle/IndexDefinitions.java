@@ -34,6 +34,7 @@ import org.janusgraph.graphdb.types.vertices.JanusGraphSchemaVertex;
 final class IndexDefinitions {
     private static final String EXPIRY_FIELD = "cdc_expires_at";
     private static final String DUAL_FIELD_SUFFIX = "__STRING";
+    private static final String LUCENE_DUAL_FIELD_SUFFIX = "_____s";
     private static final Set<SchemaStatus> UNMAINTAINED = Set.of(SchemaStatus.DISABLED, SchemaStatus.DISCARDED);
 
     private IndexDefinitions() {}
@@ -70,14 +71,16 @@ final class IndexDefinitions {
     }
 
     private static IndexDefinition define(MixedIndexType index, Configuration backend) {
+        boolean lucene = backend.get(INDEX_BACKEND).equals("lucene");
         List<Field> fields = new ArrayList<>();
         Set<String> ignored = new HashSet<>(Set.of(EXPIRY_FIELD));
         for (ParameterIndexField field : index.getFieldKeys()) {
             PropertyKey key = field.getFieldKey();
             Mapping mapping = ParameterType.MAPPING.findParameter(field.getParameters(), Mapping.DEFAULT);
             String name = IndexRecordUtil.key2Field(field);
-            List<String> names =
-                    mapping == Mapping.TEXTSTRING ? List.of(name, name + DUAL_FIELD_SUFFIX) : List.of(name);
+            List<String> names = mapping == Mapping.TEXTSTRING
+                    ? List.of(name, name + (lucene ? LUCENE_DUAL_FIELD_SUFFIX : DUAL_FIELD_SUFFIX))
+                    : List.of(name);
             if (UNMAINTAINED.contains(field.getStatus())) {
                 ignored.addAll(names);
                 continue;
@@ -90,9 +93,7 @@ final class IndexDefinitions {
         return new IndexDefinition(
                 index.getName(),
                 Elasticsearch.indexOf(ElasticSearchIndex.determineIndexName(backend), index.getStoreName()),
-                backend.get(INDEX_BACKEND).equals("lucene")
-                        ? Path.of(backend.get(GraphDatabaseConfiguration.INDEX_DIRECTORY), index.getStoreName())
-                        : null,
+                lucene ? Path.of(backend.get(GraphDatabaseConfiguration.INDEX_DIRECTORY), index.getStoreName()) : null,
                 index.getElement(),
                 index.hasSchemaTypeConstraint()
                         ? index.getSchemaTypeConstraint().name()
