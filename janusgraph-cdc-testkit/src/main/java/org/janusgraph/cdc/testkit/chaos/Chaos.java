@@ -93,7 +93,13 @@ public final class Chaos implements AutoCloseable {
             workerFiles.add(fixture.writeWorkerProperties(
                     Mode.CDC_ONLY,
                     proxy.graphOverrides(),
-                    Map.of("cdc.consumer.session.timeout.ms", "6000", "cdc.retry.max-wait-ms", "1000")));
+                    Map.of(
+                            "cdc.sweep.rate",
+                            "0",
+                            "cdc.consumer.session.timeout.ms",
+                            "6000",
+                            "cdc.retry.max-wait-ms",
+                            "1000")));
             workers.add(startWorker(i));
         }
         fixture.awaitConsumed(PATIENCE);

@@ -18,6 +18,10 @@ public final class ChaosMain {
                 Stack stack = Stack.start(folder.path());
                 Chaos chaos = new Chaos(stack.newGraph("chaos"), seed)) {
             result = chaos.run(faults, System.out::println);
+            if (!result.differences().isEmpty()) {
+                folder.keep();
+                System.out.println("The servers' data and logs stay in " + folder.path());
+            }
         }
         System.out.println(result + " in " + clock);
         System.exit(result.differences().isEmpty() && result.deadLetters().isEmpty() ? 0 : 1);

@@ -8,10 +8,16 @@ import java.nio.file.Path;
 /** A temporary folder for a stack that goes with this JVM, on Ctrl-C too. */
 public final class ScratchFolder implements AutoCloseable {
     private final Path path;
+    private volatile boolean kept;
 
     public ScratchFolder(String prefix) {
         path = Unchecked.get(() -> Files.createTempDirectory(prefix));
         Runtime.getRuntime().addShutdownHook(new Thread(this::close, "delete-scratch-folder"));
+    }
+
+    /** For a post-mortem. */
+    public void keep() {
+        kept = true;
     }
 
     public Path path() {
@@ -21,7 +27,7 @@ public final class ScratchFolder implements AutoCloseable {
     @Override
     public void close() {
         ChildJvm.killAll();
-        if (Files.exists(path)) {
+        if (!kept && Files.exists(path)) {
             Unchecked.run(() -> MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE));
         }
     }

@@ -40,7 +40,7 @@ final class RandomChanges {
      */
     private final boolean listsGrow;
 
-    /** They stay in {@code vertexIds} until a later transaction finds them gone: this one may fail. */
+    /** They stay in {@code vertexIds} until the commit, which may fail. */
     private final List<Object> removed = new ArrayList<>();
 
     RandomChanges(JanusGraphTransaction tx, Dice dice, List<Object> vertexIds, boolean avoidStockDrift) {
@@ -66,6 +66,11 @@ final class RandomChanges {
             case 30 -> remove(vertex());
             default -> edge().ifPresent(this::removeBothEndpoints);
         }
+    }
+
+    /** A later transaction that meets a unidirected edge to one would take it to exist, and write to a ghost. */
+    void forgetRemovedVertices() {
+        vertexIds.removeAll(removed);
     }
 
     private Vertex addVertex() {

@@ -51,6 +51,7 @@ public final class RandomWorkload {
                 changes.makeOne();
             }
             tx.commit();
+            changes.forgetRemovedVertices();
         } finally {
             if (tx.isOpen()) {
                 tx.rollback();

@@ -25,6 +25,8 @@ import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.janusgraph.core.Cardinality;
+import org.janusgraph.core.JanusGraph;
+import org.janusgraph.core.JanusGraphTransaction;
 import org.janusgraph.core.JanusGraphVertexProperty;
 import org.janusgraph.core.attribute.Geoshape;
 import org.janusgraph.core.schema.JanusGraphManagement;
@@ -219,6 +221,31 @@ class DocumentsIT extends Scenario {
 
         stack.cql().execute("DELETE FROM " + table + " WHERE key = ?", row);
         assertIndexEqualsGraph();
+    }
+
+    @Test
+    void edgeOfAGhostHasTheDocumentThatASynchronousWriteGivesIt() {
+        openWithSchema(Mode.CDC_OFF);
+        JanusGraph synchronous = graph;
+        Object stockEdge = addEdgeToGhost();
+        graph = fixture.open(Mode.CDC_ONLY);
+        embedWorker();
+        Object cdcEdge = addEdgeToGhost();
+        fixture.awaitConsumed(PATIENCE);
+
+        assertThat(synchronous.vertices().hasNext()).isFalse();
+        assertThat(document("links", stockEdge).path("weight").asDouble()).isEqualTo(1.5);
+        assertThat(document("links", cdcEdge)).isEqualTo(document("links", stockEdge));
+    }
+
+    private Object addEdgeToGhost() {
+        Object id = addVertex("name", "Ada");
+        JanusGraphTransaction late = graph.newTransaction();
+        Vertex ghost = late.getVertex(id);
+        change(id, Vertex::remove);
+        Edge edge = ghost.addEdge("met", ghost, "weight", 1.5);
+        late.commit();
+        return edge.id();
     }
 
     @Test
