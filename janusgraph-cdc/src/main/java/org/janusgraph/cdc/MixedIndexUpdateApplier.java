@@ -18,7 +18,8 @@ public final class MixedIndexUpdateApplier implements AutoCloseable {
     /** The graph stays the caller's to close. */
     public MixedIndexUpdateApplier(JanusGraph graph) {
         engine = new Engine(
-                GraphConnection.borrow(graph), new Retrier(5, Duration.ofMillis(200), Duration.ofSeconds(5), false));
+                GraphConnection.borrow(graph),
+                new Retrier(5, Duration.ofMillis(200), Duration.ofSeconds(5), Duration.ofSeconds(5)));
     }
 
     /**

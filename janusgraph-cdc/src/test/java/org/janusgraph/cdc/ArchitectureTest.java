@@ -23,6 +23,7 @@ class ArchitectureTest {
             "read",
             "write",
             "apply",
+            "audit",
             "deadletter",
             "worker");
 

@@ -8,6 +8,7 @@ import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.deadletter.DeadLetter;
 import org.janusgraph.cdc.deadletter.DeadLetterTopic;
 import org.janusgraph.cdc.deadletter.DeadLetterTopic.Problem;
+import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.worker.DeadLetterReplay;
 import picocli.CommandLine.Command;
@@ -62,7 +63,7 @@ final class DeadLettersCommand implements Callable<Integer> {
     private static List<Problem> replay(
             CdcWorkerConfiguration configuration, DeadLetterTopic topic, List<Problem> problems) {
         try (GraphConnection graph = GraphConnection.open(configuration.graphConfig());
-                Engine engine = new Engine(graph, configuration.settings().newRetrier(false))) {
+                Engine engine = new Engine(graph, Retrier.forCommand())) {
             graph.requireSharableIndexes();
             return new DeadLetterReplay(engine, configuration.decoder(), topic).replay(problems);
         }
@@ -72,7 +73,6 @@ final class DeadLettersCommand implements Callable<Integer> {
         String subject = letter.index() == null
                 ? "record " + letter.subject()
                 : "element " + letter.subject() + " in index " + letter.index();
-        // A reason can quote a property value, which must not steer the terminal.
-        return letter.time() + "  " + subject + "\n    " + letter.reason().replaceAll("\\p{Cc}", " ");
+        return letter.time() + "  " + subject + "\n    " + JanusGraphCdc.printable(letter.reason());
     }
 }

@@ -15,7 +15,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "janusgraph-cdc",
         description = "Keeps JanusGraph's mixed indexes equal to the graph.",
-        subcommands = {RunCommand.class, DeadLettersCommand.class},
+        subcommands = {
+            RunCommand.class,
+            ScanCommand.Verify.class,
+            ScanCommand.Repair.class,
+            ScanCommand.Backfill.class,
+            DeadLettersCommand.class
+        },
         mixinStandardHelpOptions = true,
         versionProvider = JanusGraphCdc.Version.class,
         scope = ScopeType.INHERIT,
@@ -45,6 +51,11 @@ public final class JanusGraphCdc {
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, command.getErr()))
                 .execute(args));
+    }
+
+    /** A reason can quote a property value, which must not steer the terminal. */
+    static String printable(String text) {
+        return text.replaceAll("\\p{Cc}", " ");
     }
 
     private static int report(Exception failure, PrintWriter err) {

@@ -1,8 +1,10 @@
 package org.janusgraph.cdc.apply;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +30,7 @@ final class Chunk {
     private final IndexCatalog catalog;
     private final RecentVisits visits;
     private final Outcome outcome;
-    private final long startNanos = System.nanoTime();
+    private long startNanos = System.nanoTime();
     private final Map<Change, List<DocumentWrite>> open = new LinkedHashMap<>();
     private final List<DocumentWrite> ready = new ArrayList<>();
     private long readyBytes;
@@ -70,6 +72,23 @@ final class Chunk {
             flush();
         }
         return dropSettled();
+    }
+
+    /** A first round on cells that a scan has read already, if its writes are likely to land with no fence. */
+    void tryWith(List<ElementRead> reads, long readStartNanos) {
+        List<DocumentWrite> all = Lists.newArrayList(Iterables.concat(open.values()));
+        Set<ManagedIndex> expectingNew = new HashSet<>();
+        perIndex(all, (index, writes) -> {
+            if (writers.of(index).expectsNew(index)) {
+                expectingNew.add(index);
+            }
+        });
+        if (all.stream().allMatch(write -> expectingNew.contains(write.index()))) {
+            startNanos = readStartNanos;
+            all.forEach(write -> write.fence(0, readStartNanos));
+            reads.forEach(this::queue);
+            flush();
+        }
     }
 
     private void queue(ElementRead read) {

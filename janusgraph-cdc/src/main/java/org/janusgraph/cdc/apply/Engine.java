@@ -1,29 +1,34 @@
 package org.janusgraph.cdc.apply;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.ChangeSet;
 import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.failure.Completions;
+import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.read.ElementRead;
 import org.janusgraph.cdc.read.ElementReader;
+import org.janusgraph.cdc.read.ElementScanner;
 import org.janusgraph.cdc.schema.IndexCatalog;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.schema.SchemaWatcher;
 import org.janusgraph.cdc.write.IndexMissingException;
+import org.janusgraph.cdc.write.elasticsearch.SearchIndexView;
 
 /** Makes documents equal to their elements. Thread-safe, and safe beside other engines on the same graph. */
 public final class Engine implements AutoCloseable {
@@ -47,10 +52,19 @@ public final class Engine implements AutoCloseable {
                     .setDaemon(true)
                     .build());
 
+    /** For the indexes that are under CDC. */
     public Engine(GraphConnection graph, Retrier retrier) {
+        this(graph, retrier, graph.storedSettings()::managedBackingIndexes);
+    }
+
+    public static Engine ofAllIndexes(GraphConnection graph, Retrier retrier) {
+        return new Engine(graph, retrier, graph.storedSettings()::backingIndexes);
+    }
+
+    private Engine(GraphConnection graph, Retrier retrier, Supplier<Set<String>> backingIndexes) {
         this.graph = graph;
         this.retrier = retrier;
-        this.schema = new SchemaWatcher(graph);
+        this.schema = new SchemaWatcher(graph, backingIndexes);
         this.reader = new ElementReader(graph, schema.types());
         this.writers = new IndexWriters(graph);
     }
@@ -81,6 +95,45 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** The same for elements that a {@link #scanner} of these indexes found. It may save reading them again. */
+    public Outcome apply(List<ElementRead> reads, List<ManagedIndex> scanned, long readStartNanos) {
+        IndexCatalog catalog = schema.latest();
+        List<Change> changes = Lists.transform(reads, ElementRead::change);
+        if (catalog.indexes().containsAll(scanned)) {
+            Outcome outcome = new Outcome();
+            Chunk chunk = new Chunk(changes, catalog, reader, writers, visits, outcome);
+            try {
+                chunk.tryWith(reads, readStartNanos);
+            } catch (OutageException e) {
+                // The rounds below wait it out.
+            }
+            settle(chunk);
+            if (retrier.get(schema::read) == catalog) {
+                return outcome;
+            }
+        }
+        ChangeSet again = new ChangeSet();
+        changes.forEach(again::add);
+        return apply(again);
+    }
+
+    public ElementScanner scanner(List<ManagedIndex> indexes) {
+        return new ElementScanner(graph, schema.types(), retrier, List.copyOf(indexes));
+    }
+
+    /** Reads the elements as they are now, and writes nothing. */
+    public void read(List<Change> changes, Consumer<ElementRead> sink) {
+        IndexCatalog catalog = schema.latest();
+        ChangeSet live = new ChangeSet();
+        changes.stream().filter(change -> !change.indexes(catalog).isEmpty()).forEach(live::add);
+        reader.read(live.inRowOrder(), catalog, sink);
+    }
+
+    /** Empty for a back end whose documents cannot be read back. */
+    public Optional<SearchIndexView> view(ManagedIndex index) {
+        return writers.view(index);
+    }
+
     private Outcome apply(ChangeSet changes, IndexCatalog catalog) {
         Outcome outcome = new Outcome();
         int chunkSize = Ints.constrainToRange(changes.size() / LANES + 1, MIN_CHUNK, MAX_CHUNK);
@@ -88,12 +141,7 @@ public final class Engine implements AutoCloseable {
                 .map(some -> CompletableFuture.runAsync(
                         () -> settle(new Chunk(some, catalog, reader, writers, visits, outcome)), lanes))
                 .toArray(CompletableFuture<?>[]::new);
-        try {
-            CompletableFuture.allOf(chunks).join();
-        } catch (CompletionException e) {
-            Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-            throw e;
-        }
+        Completions.join(CompletableFuture.allOf(chunks));
         return outcome;
     }
 

@@ -26,6 +26,13 @@ public final class Outcome {
         return Collections.unmodifiableMap(missingIndexes);
     }
 
+    /** @throws IndexMissingException if any index's share of the work was left undone */
+    public void requireIndexes() {
+        if (!missingIndexes.isEmpty()) {
+            throw new IndexMissingException(String.join("; ", missingIndexes.values()));
+        }
+    }
+
     /** How many writes and deletes were sent. */
     public long documents() {
         return documents.sum();

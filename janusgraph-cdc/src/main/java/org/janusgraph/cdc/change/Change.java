@@ -46,6 +46,21 @@ public final class Change {
         return change;
     }
 
+    /** Only the element's documents in these indexes. A relation is looked for in {@code columns} first. */
+    public static Change ofDocuments(Element element, Set<Long> indexIds, List<StaticBuffer> columns) {
+        Change change = ofFields(element, indexIds);
+        change.columns = columns;
+        change.search = true;
+        return change;
+    }
+
+    /** Leaves only these of the indexes that {@link #ofDocuments} was given. */
+    public void narrowTo(List<ManagedIndex> indexes) {
+        if (indexes.size() < certainIndexes.size()) {
+            certainIndexes = indexes.stream().map(ManagedIndex::id).collect(Collectors.toSet());
+        }
+    }
+
     static Change ofFields(Element vertex, Set<Long> indexIds) {
         Change change = new Change(vertex);
         change.certainIndexes = indexIds;

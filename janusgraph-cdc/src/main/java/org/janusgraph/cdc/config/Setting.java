@@ -15,6 +15,8 @@ public enum Setting {
     WORKER_THREADS("cdc.worker-threads", 1, 1, 256),
     MAX_POLL_RECORDS("cdc.max-poll-records", 500, 1, 1_000_000),
     POLL_TIMEOUT_MS("cdc.poll-timeout-ms", 100, 1, 60_000),
+    SWEEP_RATE("cdc.sweep.rate", 200, 0, 10_000_000),
+    SWEEP_PAUSE_MS("cdc.sweep.pause-ms", 600_000, 1, Integer.MAX_VALUE),
     RETRY_LIMIT("cdc.retry.limit", 3, 0, Integer.MAX_VALUE),
     RETRY_INITIAL_WAIT_MS("cdc.retry.initial-wait-ms", 100, 1, 3_600_000),
     RETRY_MAX_WAIT_MS("cdc.retry.max-wait-ms", 5_000, 1, 3_600_000);

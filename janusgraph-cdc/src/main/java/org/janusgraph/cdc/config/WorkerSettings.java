@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -95,13 +96,13 @@ public final class WorkerSettings {
         return values.getOrDefault(Setting.DEAD_LETTER_TOPIC, topics().get(0) + "." + group + ".dead-letters");
     }
 
-    /** @param forever whether to wait out an outage of any length, as a worker does and a command does not */
-    public Retrier newRetrier(boolean forever) {
+    /** A worker waits out an outage of any length. */
+    public Retrier newRetrier() {
         return new Retrier(
                 number(Setting.RETRY_LIMIT),
                 millis(Setting.RETRY_INITIAL_WAIT_MS),
                 millis(Setting.RETRY_MAX_WAIT_MS),
-                forever);
+                ChronoUnit.FOREVER.getDuration());
     }
 
     public KafkaSettings kafka() {

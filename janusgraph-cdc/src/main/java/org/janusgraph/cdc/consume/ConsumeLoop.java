@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntPredicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -47,7 +48,8 @@ public final class ConsumeLoop implements Runnable {
     private final Set<String> reportedAbsent = new HashSet<>();
     private volatile boolean reading = true;
     private volatile boolean open = true;
-    private volatile boolean leader;
+    private volatile IntPredicate shares = number -> false;
+    private Set<TopicPartition> assignment = Set.of();
 
     public ConsumeLoop(WorkerSettings settings, Retrier retrier) {
         this.consumer = settings.kafka().openGroupConsumer();
@@ -71,9 +73,26 @@ public final class ConsumeLoop implements Runnable {
         rewind.set(true);
     }
 
-    /** True for one member of the group at a time, bar the moments of a rebalance. */
-    public boolean isLeader() {
-        return leader;
+    /** For each number, true for one member of the group, bar the moments of a rebalance. */
+    public boolean ownsShare(int number) {
+        return shares.test(number);
+    }
+
+    /** Shares go with the partitions of the first topic. */
+    private void updateShares() {
+        Set<TopicPartition> now = consumer.assignment();
+        if (now.equals(assignment)) {
+            return;
+        }
+        String topic = topics.get(0);
+        try {
+            int partitions =
+                    now.isEmpty() ? 0 : consumer.partitionsFor(topic, TIMEOUT).size();
+            shares = number -> partitions > 0 && now.contains(new TopicPartition(topic, number % partitions));
+            assignment = now;
+        } catch (RetriableException e) {
+            retrier.report(new OutageException(SERVER, e));
+        }
     }
 
     /** Delivers nothing more, but goes on committing. */
@@ -96,7 +115,7 @@ public final class ConsumeLoop implements Runnable {
                     offsets.rewindHeld();
                 }
                 next = step(next);
-                leader = consumer.assignment().contains(new TopicPartition(topics.get(0), 0));
+                updateShares();
                 offsets.commitSoon();
             }
         } catch (AuthenticationException | AuthorizationException | FencedInstanceIdException e) {
@@ -105,7 +124,7 @@ public final class ConsumeLoop implements Runnable {
         } catch (InterruptedException e) {
             throw new IllegalStateException("Interrupted", e);
         } finally {
-            leader = false;
+            shares = number -> false;
             // Closing revokes the partitions, and that commits them.
             consumer.close(CloseOptions.timeout(TIMEOUT));
         }

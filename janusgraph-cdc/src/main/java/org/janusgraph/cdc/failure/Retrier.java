@@ -24,22 +24,28 @@ public final class Retrier {
     private final int quietRetries;
     private final Duration initialWait;
     private final Duration maxWait;
-    private final boolean forever;
+    private final Duration patience;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Set<String> reported = new HashSet<>();
     private final Map<String, Stopwatch> lastReport = new HashMap<>();
 
-    /** @param forever whether to go on after {@code quietRetries}; if not, the outage is thrown */
-    public Retrier(int quietRetries, Duration initialWait, Duration maxWait, boolean forever) {
+    /** @param patience how long an outage may last before it is thrown to the caller */
+    public Retrier(int quietRetries, Duration initialWait, Duration maxWait, Duration patience) {
         this.quietRetries = quietRetries;
         this.initialWait = initialWait;
         this.maxWait = maxWait;
-        this.forever = forever;
+        this.patience = patience;
+    }
+
+    /** For work that somebody is waiting for: it outlasts a server's restart, and no more. */
+    public static Retrier forCommand() {
+        return new Retrier(3, Duration.ofMillis(100), Duration.ofSeconds(5), Duration.ofMinutes(5));
     }
 
     /** @throws CancellationException once {@link #stop} was called */
     public <T> T get(Supplier<T> work) {
-        Set<String> failed = new HashSet<>();
+        Set<String> failed = new HashSet<>(0);
+        Duration waited = Duration.ZERO;
         for (int retries = 0; ; retries++) {
             checkRunning();
             try {
@@ -49,14 +55,16 @@ public final class Retrier {
             } catch (OutageException outage) {
                 checkRunning();
                 failed.add(outage.server());
+                if (waited.compareTo(patience) > 0) {
+                    throw outage;
+                }
                 if (retries >= quietRetries) {
-                    if (!forever) {
-                        throw outage;
-                    }
                     report(outage);
                 }
                 long ceiling = Math.min(initialWait.toMillis() << Math.min(retries, 30), maxWait.toMillis());
-                sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling + 1)));
+                Duration wait = Duration.ofMillis(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling + 1));
+                sleep(wait);
+                waited = waited.plus(wait);
             }
         }
     }
@@ -90,7 +98,9 @@ public final class Retrier {
     }
 
     public void checkRunning() {
-        sleep(Duration.ZERO);
+        if (stopped.getCount() == 0) {
+            sleep(Duration.ZERO);
+        }
     }
 
     /** Ends all waiting. We never interrupt instead: an interrupt would close the application's Lucene files. */

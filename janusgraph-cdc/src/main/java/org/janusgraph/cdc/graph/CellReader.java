@@ -13,6 +13,7 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Metadata;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
+import com.datastax.oss.driver.api.core.type.DataTypes;
 import com.google.common.base.Preconditions;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.janusgraph.cdc.config.CdcConfigurationException;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.diskstorage.StaticBuffer;
@@ -28,12 +30,13 @@ import org.janusgraph.diskstorage.cql.CQLStoreManager;
 import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
 import org.janusgraph.diskstorage.util.StaticArrayBuffer;
 import org.janusgraph.diskstorage.util.StaticArrayEntry;
+import org.jspecify.annotations.Nullable;
 
 /** Reads cells of many rows per query, at quorum and past every cache. */
 public final class CellReader {
     static final String SERVER = "Cassandra";
 
-    private static final int PAGE_CELLS = 5_000;
+    static final int PAGE_CELLS = 5_000;
 
     /** Cassandra's code for a read that it aborted over the row's tombstones. */
     private static final int TOO_MANY_TOMBSTONES = 1;
@@ -41,6 +44,7 @@ public final class CellReader {
     private final CqlSession session;
     private final CqlIdentifier keyspace;
     private final ConsistencyLevel quorum;
+    private final String select;
     private final PreparedStatement byColumns;
     private final PreparedStatement byRange;
 
@@ -51,14 +55,63 @@ public final class CellReader {
                 store.getStorageConfig().get(CQLConfigOptions.READ_CONSISTENCY).startsWith("LOCAL_");
         quorum = local ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
         boolean ttl = store.getFeatures().hasCellTTL();
-        String select = String.format(
-                "SELECT key, column1, value%s FROM %s.%s WHERE key IN ? AND ",
+        select = String.format(
+                "SELECT key, column1, value%s FROM %s.%s WHERE ",
                 ttl ? ", TTL(value)" : "", keyspace.asCql(true), table);
+        // With a limit that fits one page, Cassandra reads the rows side by side instead of one after another.
+        byColumns = prepare("key IN ? AND column1 IN ? LIMIT " + PAGE_CELLS);
+        byRange = prepare("key IN ? AND column1 >= ? AND column1 < ?");
+    }
+
+    /** The driver keeps what it has prepared. */
+    private PreparedStatement prepare(String where) {
         try {
-            // With a limit that fits one page, Cassandra reads the rows side by side instead of one after another.
-            byColumns = session.prepare(select + "column1 IN ? LIMIT " + PAGE_CELLS);
-            byRange = session.prepare(select + "column1 >= ? AND column1 < ?");
+            return session.prepare(select + where);
         } catch (DriverException e) {
+            throw new OutageException(SERVER, e);
+        }
+    }
+
+    public CellScan scan(TokenRange rows, Collection<StaticBuffer> columns) {
+        return scan(rows, "column1 IN ?", bytes(columns));
+    }
+
+    public CellScan scan(TokenRange rows, SliceQuery range) {
+        return scan(
+                rows,
+                "column1 >= ? AND column1 < ?",
+                range.getSliceStart().asByteBuffer(),
+                range.getSliceEnd().asByteBuffer());
+    }
+
+    private CellScan scan(TokenRange rows, String columns, Object... values) {
+        PreparedStatement query = prepare(columns + " AND token(key) > ? AND token(key) <= ? ALLOW FILTERING");
+        if (!query.getVariableDefinitions().get(values.length).getType().equals(DataTypes.BIGINT)) {
+            throw new CdcConfigurationException("A scan needs Cassandra's default partitioner, Murmur3Partitioner.");
+        }
+        return new CellScan(
+                this, query.bind(values).setLong(values.length, rows.after).setLong(values.length + 1, rows.upTo));
+    }
+
+    /** Returns where the next page begins, or null after the last. */
+    @Nullable
+    ByteBuffer page(BoundStatement statement, Consumer<Cell> sink) {
+        try {
+            ResultSet result =
+                    session.execute(statement.setConsistencyLevel(quorum).setIdempotent(true));
+            for (int left = result.getAvailableWithoutFetching(); left > 0; left--) {
+                Row row = requireNonNull(result.one());
+                ByteBuffer value = row.getBytesUnsafe(2);
+                if (value != null) {
+                    sink.accept(cell(row, value));
+                }
+            }
+            return result.getExecutionInfo().getPagingState();
+        } catch (DriverException e) {
+            if (e instanceof ReadFailureException
+                    && ((ReadFailureException) e).getReasonMap().containsValue(TOO_MANY_TOMBSTONES)) {
+                throw new UnreadableException("Cassandra refuses to read the row: it holds too many tombstones", e);
+            }
             throw new OutageException(SERVER, e);
         }
     }
@@ -90,25 +143,12 @@ public final class CellReader {
 
     private void execute(BoundStatement statement, Collection<StaticBuffer> rows, Consumer<Cell> sink) {
         List<ByteBuffer> keys = bytes(rows);
-        try {
-            ResultSet result = session.execute(statement
-                    .setList(0, keys, ByteBuffer.class)
-                    .setRoutingKey(keys.get(0))
-                    .setConsistencyLevel(quorum)
-                    .setPageSize(PAGE_CELLS)
-                    .setIdempotent(true));
-            for (Row row : result) {
-                ByteBuffer value = row.getBytesUnsafe(2);
-                if (value != null) {
-                    sink.accept(cell(row, value));
-                }
-            }
-        } catch (DriverException e) {
-            if (e instanceof ReadFailureException
-                    && ((ReadFailureException) e).getReasonMap().containsValue(TOO_MANY_TOMBSTONES)) {
-                throw new UnreadableException("Cassandra refuses to read the row: it holds too many tombstones", e);
-            }
-            throw new OutageException(SERVER, e);
+        BoundStatement query = statement
+                .setList(0, keys, ByteBuffer.class)
+                .setRoutingKey(keys.get(0))
+                .setPageSize(PAGE_CELLS);
+        for (ByteBuffer next = page(query, sink); next != null; ) {
+            next = page(query.setPagingState(next), sink);
         }
     }
 

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.reflect.FieldUtils;
 import org.janusgraph.cdc.config.CdcConfigurationException;
 import org.janusgraph.cdc.failure.OutageException;
@@ -19,10 +20,12 @@ import org.janusgraph.cdc.patch.core.CdcOptions;
 import org.janusgraph.cdc.patch.core.IndexMode;
 import org.janusgraph.cdc.patch.core.PatchedJars;
 import org.janusgraph.core.JanusGraph;
+import org.janusgraph.core.schema.JanusGraphManagement;
 import org.janusgraph.diskstorage.Backend;
 import org.janusgraph.diskstorage.BackendException;
 import org.janusgraph.diskstorage.StandardIndexProvider;
 import org.janusgraph.diskstorage.configuration.Configuration;
+import org.janusgraph.diskstorage.configuration.ReadConfiguration;
 import org.janusgraph.diskstorage.configuration.backend.KCVSConfiguration;
 import org.janusgraph.diskstorage.configuration.backend.builder.KCVSConfigurationBuilder;
 import org.janusgraph.diskstorage.cql.CQLStoreManager;
@@ -48,13 +51,16 @@ public final class GraphConnection implements AutoCloseable {
     private final CellReader cells;
     private final Map<String, IndexProvider> providers = new ConcurrentHashMap<>();
     private final Closer owned;
+    private final Consumer<Consumer<JanusGraph>> withGraph;
 
     private GraphConnection(
             Configuration settings,
             CQLStoreManager store,
             KCVSConfiguration stored,
             Serializer serializer,
-            Closer owned) {
+            Closer owned,
+            Consumer<Consumer<JanusGraph>> withGraph) {
+        this.withGraph = withGraph;
         this.settings = settings;
         this.store = store;
         this.storedSettings = new StoredSettings(settings, stored);
@@ -77,7 +83,8 @@ public final class GraphConnection implements AutoCloseable {
                 requireCql(withoutMetrics(backend.getStoreManager(), MetricInstrumentedStoreManager.class, "backend")),
                 backend.getGlobalSystemConfig(),
                 standard.getDataSerializer(),
-                Closer.create());
+                Closer.create(),
+                work -> work.accept(graph));
         backend.getIndexInformation()
                 .forEach((name, provider) -> connection.providers.put(name, (IndexProvider)
                         withoutMetrics(provider, MetricInstrumentedIndexProvider.class, "indexProvider")));
@@ -89,11 +96,21 @@ public final class GraphConnection implements AutoCloseable {
      * one would block schema changes, and never runs the file's schema initialisation, which can wipe the graph.
      */
     public static GraphConnection open(Path graphProperties) {
+        return open(graphProperties, file -> {});
+    }
+
+    /** The same, but where JanusGraph would create a keyspace for a misspelt name, this fails. */
+    public static GraphConnection openExisting(Path graphProperties) {
+        return open(graphProperties, GraphFile::requireKeyspace);
+    }
+
+    private static GraphConnection open(Path graphProperties, Consumer<ReadConfiguration> check) {
         Closer owned = Closer.create();
         try {
             PatchedJars.requireNoStockTwin();
-            GraphDatabaseConfiguration config =
-                    new GraphDatabaseConfigurationBuilder().build(GraphFile.read(graphProperties));
+            ReadConfiguration file = GraphFile.read(graphProperties);
+            check.accept(file);
+            GraphDatabaseConfiguration config = new GraphDatabaseConfigurationBuilder().build(file);
             Configuration settings = config.getConfiguration();
             KeyColumnValueStoreManager manager = Backend.getStorageManager(settings);
             KCVSConfiguration stored =
@@ -103,7 +120,11 @@ public final class GraphConnection implements AutoCloseable {
             // The worker may start before the first writer has made these.
             store.openDatabase(Backend.EDGESTORE_NAME);
             store.openDatabase(Backend.INDEXSTORE_NAME);
-            return new GraphConnection(settings, store, stored, config.getSerializer(), owned);
+            return new GraphConnection(settings, store, stored, config.getSerializer(), owned, work -> {
+                try (JanusGraph brief = new StandardJanusGraph(config)) {
+                    work.accept(brief);
+                }
+            });
         } catch (BackendException | RuntimeException e) {
             IOUtils.closeQuietly(owned);
             throw new CdcConfigurationException(
@@ -182,6 +203,21 @@ public final class GraphConnection implements AutoCloseable {
         } catch (BackendException e) {
             throw new IOException(e);
         }
+    }
+
+    /** Commits a change of schema. That takes an open graph, so a connection without one opens it for the moment. */
+    public void manage(Consumer<JanusGraphManagement> change) {
+        withGraph.accept(graph -> {
+            JanusGraphManagement mgmt = graph.openManagement();
+            try {
+                change.accept(mgmt);
+                mgmt.commit();
+            } finally {
+                if (mgmt.isOpen()) {
+                    mgmt.rollback();
+                }
+            }
+        });
     }
 
     public Configuration settings() {

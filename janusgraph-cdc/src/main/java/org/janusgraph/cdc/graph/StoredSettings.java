@@ -1,16 +1,20 @@
 package org.janusgraph.cdc.graph;
 
 import java.time.Instant;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.patch.core.CdcOptions;
 import org.janusgraph.cdc.patch.core.IndexMode;
 import org.janusgraph.core.JanusGraphException;
 import org.janusgraph.diskstorage.configuration.BasicConfiguration;
 import org.janusgraph.diskstorage.configuration.Configuration;
+import org.janusgraph.diskstorage.configuration.ReadConfiguration;
 import org.janusgraph.diskstorage.configuration.backend.KCVSConfiguration;
 import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 
@@ -46,19 +50,45 @@ public final class StoredSettings {
     }
 
     public void requestRepair(String backingIndex, String reason) {
+        access(() -> stored.set(
+                CdcOptions.key(CdcOptions.REPAIR_NEEDED, backingIndex), reason + ", noticed at " + Instant.now()));
+    }
+
+    /** Leaves a newer notice in place: the repair may have passed by what that one is about. */
+    public void clearRepair(String backingIndex, String notice) {
+        if (notice.equals(repairsNeeded().get(backingIndex))) {
+            access(() -> stored.remove(CdcOptions.key(CdcOptions.REPAIR_NEEDED, backingIndex)));
+        }
+    }
+
+    /** Notes that one shard has backfilled an index. Returns true, and forgets them, once all have for these fields. */
+    public boolean finishShard(String backingIndex, long indexId, String fields, int shard, int shards) {
+        IntFunction<String> key = number -> String.format(
+                Locale.ROOT, "index.%s.cdc.backfilled.%d.%d-of-%d", backingIndex, indexId, number, shards);
+        access(() -> stored.set(key.apply(shard), fields));
+        ReadConfiguration now = read().getConfiguration();
+        boolean all = IntStream.rangeClosed(1, shards)
+                .allMatch(number -> fields.equals(now.get(key.apply(number), String.class)));
+        if (all) {
+            access(() -> IntStream.rangeClosed(1, shards).mapToObj(key).forEach(stored::remove));
+        }
+        return all;
+    }
+
+    private static void access(Runnable write) {
         try {
-            stored.set(
-                    CdcOptions.key(CdcOptions.REPAIR_NEEDED, backingIndex), reason + ", noticed at " + Instant.now());
+            write.run();
         } catch (JanusGraphException e) {
             throw new OutageException(CellReader.SERVER, e);
         }
     }
 
-    private Set<String> backingIndexes() {
+    /** All of them, under CDC or not. */
+    public Set<String> backingIndexes() {
         return atOpen.getContainedNamespaces(GraphDatabaseConfiguration.INDEX_NS);
     }
 
-    private Configuration read() {
+    private BasicConfiguration read() {
         try {
             return new BasicConfiguration(
                     GraphDatabaseConfiguration.ROOT_NS,

@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.janusgraph.graphdb.idmanagement.IDManager;
 import org.janusgraph.graphdb.internal.ElementCategory;
 
 /** All managed indexes as of one reading of the schema, arranged for the question "who cares about this column?". */
@@ -51,11 +50,8 @@ public final class IndexCatalog {
 
     /** The indexes in which an edge of this label, or a property of this key, can have a document. */
     public List<ManagedIndex> relationIndexes(long typeId) {
-        return relationIndexesByType.computeIfAbsent(typeId, id -> {
-            ElementCategory category =
-                    IDManager.VertexIDType.EdgeLabel.is(id) ? ElementCategory.EDGE : ElementCategory.PROPERTY;
-            return select(indexes, index -> index.category() == category && index.accepts(id));
-        });
+        return relationIndexesByType.computeIfAbsent(
+                typeId, id -> select(indexes, index -> index.holdsRelationsOf(id)));
     }
 
     private static List<ManagedIndex> select(Collection<ManagedIndex> indexes, Predicate<ManagedIndex> filter) {

@@ -1,14 +1,19 @@
 package org.janusgraph.cdc.schema;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.janusgraph.core.schema.Parameter;
 import org.janusgraph.core.schema.SchemaStatus;
 import org.janusgraph.diskstorage.indexing.KeyInformation;
 import org.janusgraph.graphdb.database.util.IndexRecordUtil;
+import org.janusgraph.graphdb.idmanagement.IDManager;
 import org.janusgraph.graphdb.internal.ElementCategory;
 import org.janusgraph.graphdb.types.ParameterIndexField;
 import org.janusgraph.graphdb.types.TypeDefinitionCategory;
@@ -103,6 +108,32 @@ public final class ManagedIndex {
     /** Whether elements of this label, or properties of this key, belong in the index. */
     public boolean accepts(long labelOrKeyId) {
         return constraint == ANY || constraint == labelOrKeyId;
+    }
+
+    /** The one label or key that it is limited to, if any. */
+    public OptionalLong constraint() {
+        return constraint == ANY ? OptionalLong.empty() : OptionalLong.of(constraint);
+    }
+
+    /** Whether an edge of this label, or a property of this key, can have a document in it. */
+    public boolean holdsRelationsOf(long typeId) {
+        return accepts(typeId)
+                && category
+                        == (IDManager.VertexIDType.EdgeLabel.is(typeId)
+                                ? ElementCategory.EDGE
+                                : ElementCategory.PROPERTY);
+    }
+
+    /** Of all its keys, disabled ones too. */
+    public Set<SchemaStatus> statuses() {
+        return allFields.values().stream()
+                .map(field -> field.definition.getStatus())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Of all its keys, disabled ones too. */
+    public Set<String> fieldNames() {
+        return Collections.unmodifiableSet(fieldsByName.keySet());
     }
 
     /** The fields that are not disabled. */

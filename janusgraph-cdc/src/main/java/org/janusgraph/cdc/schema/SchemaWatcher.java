@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.CellReader;
 import org.janusgraph.cdc.graph.GraphConnection;
@@ -28,6 +29,7 @@ import org.janusgraph.graphdb.types.system.BaseKey;
  */
 public final class SchemaWatcher {
     private final GraphConnection graph;
+    private final Supplier<Set<String>> backing;
     private final TypeCatalog types;
     private final CellReader compositeIndexes;
     private final StaticBuffer listOfIndexes;
@@ -37,7 +39,9 @@ public final class SchemaWatcher {
     private Set<Long> unwrittenKeys = Set.of();
     private volatile IndexCatalog catalog = new IndexCatalog(Set.of(), List.of());
 
-    public SchemaWatcher(GraphConnection graph) {
+    /** @param backing the backing indexes to watch, asked at every reading */
+    public SchemaWatcher(GraphConnection graph, Supplier<Set<String>> backing) {
+        this.backing = backing;
         this.graph = graph;
         this.types = new TypeCatalog(graph);
         this.compositeIndexes = graph.compositeIndexes();
@@ -61,7 +65,7 @@ public final class SchemaWatcher {
     /** Returns the same object for as long as nothing has changed. */
     public synchronized IndexCatalog read() {
         Map<Long, List<Entry>> currentRows = SchemaRow.read(graph, indexIds());
-        Set<String> backingIndexes = graph.storedSettings().managedBackingIndexes();
+        Set<String> backingIndexes = backing.get();
         if (!currentRows.equals(rows)
                 || !backingIndexes.equals(catalog.backingIndexes())
                 || unwrittenKeys.stream().anyMatch(this::isWritten)) {

@@ -23,7 +23,6 @@ import org.janusgraph.cdc.decode.RecordDecoder;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.schema.IndexCatalog;
 import org.janusgraph.cdc.schema.ManagedIndex;
-import org.janusgraph.cdc.write.IndexMissingException;
 
 /** Hands dead letters to the engine again, and resolves those that go through. */
 public final class DeadLetterReplay {
@@ -50,10 +49,7 @@ public final class DeadLetterReplay {
             }
         }
         Outcome outcome = engine.apply(ChangeSet.of(elements.values()));
-        if (!outcome.missingIndexes().isEmpty()) {
-            throw new IndexMissingException(
-                    String.join("; ", outcome.missingIndexes().values()));
-        }
+        outcome.requireIndexes();
         ListMultimap<Element, Refusal> refusals = Multimaps.index(outcome.refusals(), Refusal::element);
         Set<String> indexNames =
                 catalog.indexes().stream().map(ManagedIndex::name).collect(Collectors.toSet());

@@ -43,7 +43,7 @@ final class Housekeeper implements Runnable {
     }
 
     static void warnRepairNeeded(String backingIndex, String reason) {
-        LOG.warn("A repair is needed for index.{}: {}. See \"Repair\" in docs/guarantee.md.", backingIndex, reason);
+        LOG.warn("A repair is needed for index.{}: {}. See docs/repair.md.", backingIndex, reason);
     }
 
     @Override

@@ -127,7 +127,7 @@ final class Indexer implements Runnable {
         }
         if (!missingIndexes.isEmpty() && missingWarnings.tryAcquire()) {
             LOG.error(
-                    "Holding offsets, because {}. Restore it with its mappings, or disable the index.",
+                    "Holding offsets, because {}. Run janusgraph-cdc repair to make it anew, or disable the index.",
                     String.join(" and ", missingIndexes.values()));
         }
     }

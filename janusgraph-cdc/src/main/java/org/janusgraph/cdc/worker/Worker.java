@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntPredicate;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.config.CdcConfigurationException;
 import org.janusgraph.cdc.config.Setting;
@@ -51,7 +52,7 @@ public final class Worker {
         }
         TopicGuard guard = new TopicGuard(graph.keyspace());
         settings.topics().forEach(guard::checkName);
-        Worker worker = new Worker(new Engine(graph, settings.newRetrier(true)), new DeadLetterTopic(settings));
+        Worker worker = new Worker(new Engine(graph, settings.newRetrier()), new DeadLetterTopic(settings));
         try {
             worker.startThreads(settings, decoder, guard);
         } catch (RuntimeException e) {
@@ -74,10 +75,11 @@ public final class Worker {
             indexerThreads.add(spawn("cdc-index-" + i, indexer));
             spawn("cdc-intake-" + i, new Intake(consumer, decoder, guard, engine, window));
         }
-        spawn(
-                "cdc-housekeeper",
-                new Housekeeper(
-                        engine, deadLetters, progress, () -> consumers.stream().anyMatch(ConsumeLoop::isLeader)));
+        IntPredicate ownsShare = number -> consumers.stream().anyMatch(consumer -> consumer.ownsShare(number));
+        spawn("cdc-housekeeper", new Housekeeper(engine, deadLetters, progress, () -> ownsShare.test(0)));
+        if (settings.number(Setting.SWEEP_RATE) > 0) {
+            spawn("cdc-sweeper", new Sweeper(engine, deadLetters, settings, ownsShare));
+        }
     }
 
     private Thread spawn(String name, Runnable work) {

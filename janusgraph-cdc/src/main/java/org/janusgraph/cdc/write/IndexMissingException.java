@@ -4,7 +4,19 @@ package org.janusgraph.cdc.write;
 public final class IndexMissingException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    private final boolean foreign;
+
     public IndexMissingException(String problem) {
+        this(problem, false);
+    }
+
+    /** @param foreign whether an index of that name exists, and is another graph's */
+    public IndexMissingException(String problem, boolean foreign) {
         super(problem);
+        this.foreign = foreign;
+    }
+
+    public boolean isForeign() {
+        return foreign;
     }
 }

@@ -12,6 +12,9 @@ public interface IndexWriter {
     /** Returns normally if the index can be written to. */
     void check(ManagedIndex index);
 
+    /** Whether a read with no fence before it is worth a write: version 0 is always safe, but may only conflict. */
+    boolean expectsNew(ManagedIndex index);
+
     /** Runs before the elements are read. */
     void fence(ManagedIndex index, List<DocumentWrite> writes);
 

@@ -47,6 +47,11 @@ public final class RestoreWriter implements IndexWriter {
     public void check(ManagedIndex index) {}
 
     @Override
+    public boolean expectsNew(ManagedIndex index) {
+        return true;
+    }
+
+    @Override
     public void fence(ManagedIndex index, List<DocumentWrite> writes) {}
 
     @Override

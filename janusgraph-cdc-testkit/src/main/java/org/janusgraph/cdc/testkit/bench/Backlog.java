@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -21,12 +22,17 @@ import org.janusgraph.cdc.CdcIndexUpdateWorker;
 import org.janusgraph.cdc.CdcWorkerConfiguration;
 import org.janusgraph.cdc.testkit.oracle.Difference;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
+import org.janusgraph.cdc.testkit.stack.ChildJvm;
+import org.janusgraph.cdc.testkit.stack.Classpaths;
+import org.janusgraph.cdc.testkit.stack.Commands;
 import org.janusgraph.cdc.testkit.stack.GraphFixture;
 import org.janusgraph.cdc.testkit.stack.Offsets;
 import org.janusgraph.cdc.testkit.stack.Poll;
+import org.janusgraph.cdc.testkit.stack.Server;
 import org.janusgraph.cdc.testkit.stack.Stack;
 import org.janusgraph.cdc.testkit.stack.Unchecked;
 import org.janusgraph.core.JanusGraph;
+import org.jspecify.annotations.Nullable;
 
 /** One workload's events waiting in Kafka, which any number of workers can drain in turn from the same start. */
 final class Backlog implements AutoCloseable {
@@ -88,39 +94,20 @@ final class Backlog implements AutoCloseable {
         Map<String, String> settings = new HashMap<>(contender.settings());
         settings.putAll(Map.of("cdc.group-id", group, "cdc.topics", topic));
         Offsets offsets = new Offsets(stack.admin(), topic);
-        Map<String, Duration> cpu = new LinkedHashMap<>();
-        stack.servers().forEach(server -> cpu.put(server.toString(), server.cpuTime()));
-        long reads = -rowReads();
-        long writes = -documentWrites();
-
-        Stopwatch clock = Stopwatch.createStarted();
-        String problem = null;
+        Meter meter = new Meter();
+        Run run;
         try (Contender.Running worker = contender.start(graph, properties(settings))) {
             long left = events;
-            while (left > 0 && worker.isAlive() && clock.elapsed().compareTo(limit) < 0) {
+            while (left > 0 && worker.isAlive() && meter.clock.elapsed().compareTo(limit) < 0) {
                 Poll.sleep(Duration.ofMillis(100));
                 left = sum(ends) - sum(offsets.committed(group));
             }
-            clock.stop();
-            stack.servers()
-                    .forEach(
-                            server -> cpu.merge(server.toString(), server.cpuTime(), (start, end) -> end.minus(start)));
-            cpu.put("worker", worker.cpuTime());
-            if (left > 0) {
-                problem = worker.isAlive()
-                        ? "unfinished, at %d%%".formatted(100 - 100 * left / events)
-                        : "died: " + StringUtils.right(worker.output(), 500);
-            }
+            String problem = worker.isAlive()
+                    ? "unfinished, at %d%%".formatted(100 - 100 * left / events)
+                    : "died: " + StringUtils.right(worker.output(), 500);
+            run = meter.stop(worker.cpuTime(), left > 0 ? problem : null);
         }
-        reads += rowReads();
-        writes += documentWrites();
-        if (problem == null) {
-            List<Difference> differences = expected.differences(stack.search());
-            problem = differences.isEmpty()
-                    ? null
-                    : differences.size() + " wrong documents, such as " + differences.get(0);
-        }
-        return new Run(clock.elapsed(), reads, writes, cpu, problem);
+        return checked(run);
     }
 
     /** The documents that the backlog changes, and Elasticsearch's own time for them. Call it after a correct run. */
@@ -130,6 +117,74 @@ final class Backlog implements AutoCloseable {
         }
         SearchState after = new SearchState(fixture);
         return Map.entry(after.changesSince(before), after.timeFrom(before));
+    }
+
+    /** The whole process of a backfill into the starting indexes. Then the oracle. */
+    Run backfill(Duration limit) {
+        before.restore();
+        return time(file -> Commands.janusgraphCdc(Path.of(file + ".log"), "backfill", file.toString()), limit, true);
+    }
+
+    /** Call it after a correct run, so that its exit code is the check. */
+    Run verify(Duration limit) {
+        return time(file -> Commands.janusgraphCdc(Path.of(file + ".log"), "verify", file.toString()), limit, false);
+    }
+
+    Run stockReindex(Duration limit) {
+        before.restore();
+        return time(
+                file -> ChildJvm.java(
+                                Classpaths.stockJanusGraph(), StockReindex.class.getName(), Path.of(file + ".log"))
+                        .jvmOptions("-Xmx4g")
+                        .args(file.toString()),
+                limit,
+                true);
+    }
+
+    private Run time(Function<Path, ChildJvm.Builder> command, Duration limit, boolean oracle) {
+        Meter meter = new Meter();
+        try (ChildJvm process = command.apply(fixture.writeGraphProperties(workload.mode(), Map.of()))
+                .start()) {
+            boolean ended = Poll.until(limit, () -> {
+                // An ended process no longer tells its CPU time, so keep asking.
+                Duration unused = process.cpuTime();
+                return !process.isAlive();
+            });
+            String problem = !ended
+                    ? "unfinished"
+                    : process.awaitExit(Duration.ZERO) != 0 ? StringUtils.right(process.output(), 500) : null;
+            Run run = meter.stop(process.cpuTime(), problem);
+            return oracle ? checked(run) : run;
+        }
+    }
+
+    private Run checked(Run run) {
+        List<Difference> differences = run.problem() == null ? expected.differences(stack.search()) : List.of();
+        return differences.isEmpty()
+                ? run
+                : new Run(
+                        run.time(),
+                        run.reads(),
+                        run.writes(),
+                        run.cpu(),
+                        differences.size() + " wrong documents, such as " + differences.get(0));
+    }
+
+    /** What the servers do between its creation and {@link #stop}. */
+    private final class Meter {
+        private final long reads = rowReads();
+        private final long writes = documentWrites();
+        private final Map<Server, Duration> cpu = Maps.toMap(stack.servers(), Server::cpuTime);
+        private final Stopwatch clock = Stopwatch.createStarted();
+
+        Run stop(Duration ownCpu, @Nullable String problem) {
+            Duration time = clock.elapsed();
+            Map<String, Duration> used = new LinkedHashMap<>();
+            cpu.forEach((server, start) ->
+                    used.put(server.toString(), server.cpuTime().minus(start)));
+            used.put("itself", ownCpu);
+            return new Run(time, rowReads() - reads, documentWrites() - writes, used, problem);
+        }
     }
 
     private Path properties(Map<String, String> settings) {

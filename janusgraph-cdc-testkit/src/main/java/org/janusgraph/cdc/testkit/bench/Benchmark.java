@@ -8,7 +8,9 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.janusgraph.cdc.testkit.stack.ScratchFolder;
 import org.janusgraph.cdc.testkit.stack.Stack;
@@ -28,7 +30,7 @@ public final class Benchmark implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "Any of ${COMPLETION-CANDIDATES}. With none and no option below: all but LARGE, and both options.")
+                    "Any of ${COMPLETION-CANDIDATES}. With none and no option below: all but LARGE and HUGE_HUB, and both options.")
     private List<Workload> workloads = new ArrayList<>();
 
     @Option(names = "--latency", description = "Measure the time from commit to document.")
@@ -36,6 +38,13 @@ public final class Benchmark implements Callable<Integer> {
 
     @Option(names = "--commit-rate", description = "Measure the writers' side.")
     private boolean commitRate;
+
+    @Option(
+            names = "--scans",
+            split = ",",
+            paramLabel = "WORKLOAD",
+            description = "On these of the workloads, also time backfill, verify and stock REINDEX.")
+    private Set<Workload> scans = EnumSet.noneOf(Workload.class);
 
     @Option(names = "--runs", description = "Runs of our daemon per workload.")
     private int runs = 3;
@@ -55,11 +64,14 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--peer-heap")
     private String peerHeap = "4g";
 
-    @Option(names = "--peer-runs")
+    @Option(names = "--peer-runs", description = "Runs of the peer, and of REINDEX.")
     private int peerRuns = 1;
 
-    @Option(names = "--limit", paramLabel = "SECONDS", description = "When to give up on a run.")
-    private int limit = 600;
+    @Option(
+            names = "--limit",
+            paramLabel = "FACTOR",
+            description = "Stop the peer, or REINDEX, once it has taken this many times as long as ours.")
+    private int limit = 20;
 
     public static void main(String[] args) {
         System.exit(new CommandLine(new Benchmark())
@@ -70,7 +82,7 @@ public final class Benchmark implements Callable<Integer> {
     @Override
     public Integer call() {
         if (workloads.isEmpty() && !latency && !commitRate) {
-            workloads = List.copyOf(EnumSet.complementOf(EnumSet.of(Workload.LARGE)));
+            workloads = List.copyOf(EnumSet.complementOf(EnumSet.of(Workload.LARGE, Workload.HUGE_HUB)));
             latency = true;
             commitRate = true;
         }
@@ -83,7 +95,8 @@ public final class Benchmark implements Callable<Integer> {
                             "%n%s: %,d events, written in %.1f s%n",
                             workload, backlog.events, Run.seconds(backlog.writeTime));
                     // An embedded worker would keep Lucene's lock for as long as its graph is open.
-                    correct &= compare(backlog, workload == Workload.LUCENE ? 0 : embeddedRuns);
+                    correct &=
+                            compare(backlog, workload == Workload.LUCENE ? 0 : embeddedRuns, scans.contains(workload));
                 }
             }
             if (latency) {
@@ -96,8 +109,10 @@ public final class Benchmark implements Callable<Integer> {
         return correct ? 0 : 1;
     }
 
-    private boolean compare(Backlog backlog, int embedded) {
-        Run ours = time(backlog, new Contender("daemon", "", "", Map.of(), runs));
+    private boolean compare(Backlog backlog, int embedded, boolean withScans) {
+        Duration own = Duration.ofMinutes(30);
+        Run ours = time("daemon", runs, () -> backlog.drain(new Contender("", "", Map.of()), own));
+        Duration theirs = ours.time().multipliedBy(limit);
         Map.Entry<Long, Duration> ceiling = ours.problem() == null ? backlog.ceiling() : Map.entry(0L, Duration.ZERO);
         long documents = ceiling.getKey();
         System.out.printf(
@@ -106,26 +121,42 @@ public final class Benchmark implements Callable<Integer> {
         report("daemon", ours, ours, backlog.events, documents);
         boolean correct = ours.problem() == null;
         if (embedded > 0) {
-            Run run = time(backlog, new Contender("embedded", null, "", Map.of(), embedded));
+            Run run = time("embedded", embedded, () -> backlog.drain(new Contender(null, "", Map.of()), own));
             report("embedded", run, ours, backlog.events, documents);
             correct &= run.problem() == null;
         }
         if (peer != null) {
             report(
                     "peer",
-                    time(backlog, new Contender("peer", peer, peerHeap, peerSettings, peerRuns)),
+                    time("peer", peerRuns, () -> backlog.drain(new Contender(peer, peerHeap, peerSettings), theirs)),
                     ours,
                     backlog.events,
                     documents);
         }
+        if (withScans) {
+            Run backfill = time("backfill", runs, () -> backlog.backfill(own));
+            report("backfill", backfill, backfill, 0, documents);
+            Run verify = time("verify", runs, () -> backlog.verify(own));
+            report("verify", verify, backfill, 0, documents);
+            correct &= backfill.problem() == null && verify.problem() == null;
+            if (peerRuns > 0) {
+                report(
+                        "REINDEX",
+                        time(
+                                "REINDEX",
+                                peerRuns,
+                                () -> backlog.stockReindex(backfill.time().multipliedBy(limit))),
+                        backfill,
+                        0,
+                        documents);
+            }
+        }
         return correct;
     }
 
-    private Run time(Backlog backlog, Contender contender) {
-        List<Run> all = Stream.generate(() -> backlog.drain(contender, Duration.ofSeconds(limit)))
-                .limit(contender.runs())
-                .toList();
-        System.out.printf("  %s took %s s%n", contender.name(), Lists.transform(all, run -> Run.seconds(run.time())));
+    private static Run time(String name, int count, Supplier<Run> run) {
+        List<Run> all = Stream.generate(run).limit(count).toList();
+        System.out.printf("  %s took %s s%n", name, Lists.transform(all, each -> Run.seconds(each.time())));
         return Run.median(all);
     }
 

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A worker to time.
  *
- * @param classpath holds {@code CdcIndexUpdateWorkerMain}; null for ours, embedded in the benchmark's JVM
+ * @param classpath holds {@code CdcIndexUpdateWorkerMain}; empty for our daemon, and null for our worker embedded here
  */
-record Contender(String name, @Nullable String classpath, String heap, Map<String, String> settings, int runs) {
+record Contender(@Nullable String classpath, String heap, Map<String, String> settings) {
     /** A started worker. */
     interface Running extends AutoCloseable {
         boolean isAlive();

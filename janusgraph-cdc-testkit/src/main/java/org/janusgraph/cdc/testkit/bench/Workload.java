@@ -29,12 +29,11 @@ enum Workload {
         List<Object> ids = new ReferenceGraph(graph).define().write(25_000);
         return () -> inCommits(graph, ids.subList(0, 22_500), Vertex::remove);
     }),
-    HUB_ADD(graph -> {
-        List<Object> ids = new ReferenceGraph(graph).define().write(1_000);
-        return () -> addHub(graph, ids);
-    }),
+    HUB_ADD(hub(100)),
+    /** A vertex with a million edges, for the scans. */
+    HUGE_HUB(hub(1_000)),
     HUB_REMOVE(graph -> {
-        Object hub = addHub(graph, new ReferenceGraph(graph).define().write(1_000));
+        Object hub = addHub(graph, new ReferenceGraph(graph).define().write(1_000), 100);
         return () -> inCommits(graph, List.of(hub), Vertex::remove);
     }),
     WIDE(documents(4_000, 100, 1)),
@@ -118,13 +117,22 @@ enum Workload {
                 .forEach(round -> inCommits(graph, ids, vertex -> vertex.property(key, 100 + round)));
     }
 
-    private static Object addHub(JanusGraph graph, List<Object> spokes) {
+    private static Script hub(int edgesPerSpoke) {
+        return graph -> {
+            List<Object> spokes = new ReferenceGraph(graph).define().write(1_000);
+            return () -> addHub(graph, spokes, edgesPerSpoke);
+        };
+    }
+
+    private static Object addHub(JanusGraph graph, List<Object> spokes, int edgesPerSpoke) {
         Object hub = graph.addVertex().id();
         graph.tx().commit();
-        inCommits(graph, spokes, spoke -> {
-            Vertex from = graph.vertices(hub).next();
-            IntStream.range(0, 100).forEach(i -> from.addEdge("knows", spoke, "since", i));
-        });
+        for (List<Object> some : Lists.partition(spokes, 10_000 / edgesPerSpoke)) {
+            inCommits(graph, some, spoke -> {
+                Vertex from = graph.vertices(hub).next();
+                IntStream.range(0, edgesPerSpoke).forEach(i -> from.addEdge("knows", spoke, "since", i));
+            });
+        }
         return hub;
     }
 

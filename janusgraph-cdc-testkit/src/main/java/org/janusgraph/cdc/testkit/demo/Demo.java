@@ -16,7 +16,7 @@ import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.ScratchFolder;
 import org.janusgraph.cdc.testkit.stack.Stack;
 
-/** {@code bin/demo}: one outage, two graphs. Exits with 0 only if the CDC graph's index equals the graph. */
+/** {@code bin/demo}: one outage, two graphs. Exits with 0 only if each index ends equal to its graph. */
 public final class Demo {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -71,9 +71,22 @@ public final class Demo {
             stack.elasticsearch().start();
             showSearch(cdc, ours, stock);
 
-            step("Comparing every document with its graph");
+            step("Comparing every document with the graph");
             boolean equal = compare("CDC:  ", cdc, Mode.CDC_ONLY);
-            compare("stock:", plain, Mode.CDC_OFF);
+            Path stockFile = plain.writeGraphProperties(Mode.CDC_OFF, Map.of());
+            for (String command : List.of("verify", "repair")) {
+                step("janusgraph-cdc " + command + ", on the stock graph");
+                Path output = stack.workDir().resolve(command + ".log");
+                try (ChildJvm tool = Commands.janusgraphCdc(output, command, stockFile.toString())
+                        .start()) {
+                    tool.awaitExit(PATIENCE);
+                    tool.output()
+                            .lines()
+                            .filter(line -> !line.contains("a second"))
+                            .forEach(line -> System.out.println("         " + line));
+                }
+            }
+            equal &= compare("stock:", plain, Mode.CDC_OFF);
             if (keep) {
                 step("The stack and the worker (process " + worker.pid() + ") stay up until you press Ctrl-C");
                 System.out.printf(
@@ -102,7 +115,7 @@ public final class Demo {
         System.out.println("         " + name
                 + (differences.isEmpty()
                         ? " the index equals the graph"
-                        : " " + differences.size() + " documents are wrong, for good"));
+                        : " " + differences.size() + " documents are wrong"));
         differences.forEach(difference -> System.out.println("           " + difference));
         return differences.isEmpty();
     }

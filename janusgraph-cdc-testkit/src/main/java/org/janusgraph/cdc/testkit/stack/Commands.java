@@ -13,6 +13,8 @@ public final class Commands {
                                 .resolve("bin/janusgraph-cdc")
                                 .toString()),
                         log)
-                .args(args);
+                .args(args)
+                // Resume files go with the stack instead of into the user's home.
+                .environment("JANUSGRAPH_CDC_STATE", log.resolveSibling("state").toString());
     }
 }

@@ -1,6 +1,7 @@
 package org.janusgraph.cdc.testkit.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,7 +11,11 @@ import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.MixedIndexRepair;
+import org.janusgraph.cdc.audit.Report;
+import org.janusgraph.cdc.audit.ScanOptions;
 import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.junit.jupiter.api.Test;
@@ -55,6 +60,20 @@ class LuceneIT extends Scenario {
         embedWorker(graph, Map.of("cdc.worker-threads", "2"));
         new RandomWorkload(graph, 5).commit(200);
         assertIndexEqualsGraph();
+    }
+
+    @Test
+    void backfillWritesEveryDocumentButVerifyCannotReadThem() {
+        graph = fixture.open(Mode.CDC_ONLY, lucene());
+        RandomWorkload.defineSchema(graph);
+        new RandomWorkload(graph, 9).commit(30);
+        MixedIndexRepair tools = closeLater(MixedIndexRepair.of(graph));
+
+        assertThat(tools.backfill(new ScanOptions()).total(Report.Count.WRITTEN))
+                .isPositive();
+        assertThat(Oracle.differences(graph, fixture)).isEmpty();
+        assertThatThrownBy(() -> tools.verify(new ScanOptions()))
+                .hasMessageContaining("Only Elasticsearch and OpenSearch");
     }
 
     @Test

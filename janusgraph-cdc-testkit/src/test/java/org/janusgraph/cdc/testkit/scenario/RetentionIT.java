@@ -3,12 +3,9 @@ package org.janusgraph.cdc.testkit.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
-import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.janusgraph.cdc.CdcElementChange;
 import org.janusgraph.cdc.CdcIndexUpdateWorker;
-import org.janusgraph.cdc.MixedIndexUpdateApplier;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.junit.jupiter.api.Test;
@@ -23,7 +20,7 @@ class RetentionIT extends Scenario {
         assertThat(first.repairsNeeded()).isEmpty();
         first.close();
 
-        Object lost = addVertex("name", "lost");
+        addVertex("name", "lost");
         fixture.awaitCaptured();
         stack.admin()
                 .deleteRecords(Maps.transformValues(fixture.endOffsets(), RecordsToDelete::beforeOffset))
@@ -38,8 +35,12 @@ class RetentionIT extends Scenario {
 
         awaitOutput(startDaemon(Map.of(), Map.of()), "A repair is needed for index.search");
 
-        closeLater(new MixedIndexUpdateApplier(graph)).apply(List.of(CdcElementChange.of(lost)));
-        manage(mgmt -> mgmt.remove("index.search.cdc.repair-needed"));
+        assertThat(command(
+                                "repair",
+                                "--settle=0",
+                                workerProperties(Map.of(), Map.of()).toString())
+                        .awaitExit(PATIENCE))
+                .isZero();
         assertIndexEqualsGraph();
         assertThat(second.repairsNeeded()).isEmpty();
     }

@@ -45,8 +45,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 abstract class Scenario {
     static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    /** Lets a killed worker's partitions move on within the broker's minimum. */
+    /** Lets a killed worker's partitions move on soon. The sweep is off, so that it cannot hide a broken guard. */
     static final Map<String, String> QUICK = Map.of(
+            "cdc.sweep.rate",
+            "0",
             "cdc.consumer.session.timeout.ms",
             "6000",
             "cdc.retry.initial-wait-ms",

@@ -38,6 +38,7 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
 
     private final Supplier<ElasticSearchIndex> provider;
     private final Configuration settings;
+    private final String keyspace;
     private final SearchClient client;
     private final ExpiryField expiryField;
     private final Consumer<String> onLoss;
@@ -48,8 +49,10 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     public ElasticsearchWriter(
             Supplier<ElasticSearchIndex> connect,
             Configuration settings,
+            String keyspace,
             String backingIndex,
             Consumer<String> onLoss) {
+        this.keyspace = keyspace;
 
         this.settings = settings;
         this.client = new SearchClient(settings, "Index '" + backingIndex + "'");
@@ -69,13 +72,23 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     private Target target(ManagedIndex index) {
         requireNonNull(provider.get());
         return targets.computeIfAbsent(index.id(), id -> {
-            Target target = new Target(client, settings, index);
+            Target target = new Target(client, settings, keyspace, index);
+            target.claim(client);
             if (!lastUuids.getOrDefault(id, target.uuid).equals(target.uuid)) {
                 onLoss.accept("the search index " + target.name + " was dropped and made anew");
             }
             lastUuids.put(id, target.uuid);
             return target;
         });
+    }
+
+    public SearchIndexView view(ManagedIndex index) {
+        return new SearchIndexView(client, settings, keyspace, provider, index);
+    }
+
+    @Override
+    public boolean expectsNew(ManagedIndex index) {
+        return target(index).expectsNew;
     }
 
     @Override

@@ -2,10 +2,12 @@ package org.janusgraph.cdc.write.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableSet;
 import com.typesafe.config.ConfigFactory;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.write.IndexMissingException;
 import org.janusgraph.diskstorage.configuration.Configuration;
@@ -15,13 +17,14 @@ import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 /** One search index, found to exist with JanusGraph's mappings, and the name under which it is safe to write to. */
 final class Target {
     /** An alias may hold capitals and an index may not. So once the index is dropped, no write can bring it back. */
-    private static final String ALIAS_SUFFIX = "_CDC";
+    private static final String ALIAS_INFIX = "_CDC_";
 
     private static final Duration MIN_FENCE_LIFE = Duration.ofSeconds(10);
 
     final String name;
     final String writeName;
     final String uuid;
+    final Set<String> mappedFields;
 
     /** For how long the index remembers the version of a deleted document. */
     final Duration fenceLife;
@@ -31,10 +34,12 @@ final class Target {
     /** Whether nearly all recent documents were new ones. */
     volatile boolean expectsNew;
 
-    /** @throws IndexMissingException if it is not there, or not the one that JanusGraph made */
-    Target(SearchClient client, Configuration settings, ManagedIndex index) {
+    private final boolean aliased;
+
+    /** @throws IndexMissingException if it is not there, or not the one that JanusGraph made for this graph */
+    Target(SearchClient client, Configuration settings, String keyspace, ManagedIndex index) {
         String graphAlias = ElasticSearchIndex.determineIndexName(settings);
-        name = graphAlias + "_" + index.store().toLowerCase(Locale.ROOT);
+        name = nameOf(settings, index);
         SearchClient.Reply reply = client.send(
                 "GET",
                 SearchClient.path(name),
@@ -49,19 +54,41 @@ final class Target {
             throw new IndexMissingException("the search index " + name + " does not exist");
         }
         JsonNode found = reply.body.elements().next();
+        String ownAlias = name + ALIAS_INFIX + keyspace;
+        JsonNode aliases = found.path("aliases");
+        aliases.fieldNames().forEachRemaining(alias -> {
+            // The first is another keyspace's worker. The second is a graph whose names add up to the same one.
+            if ((alias.startsWith(name + ALIAS_INFIX) && !alias.equals(ownAlias))
+                    || (name.startsWith(alias + "_") && !aliases.has(graphAlias))) {
+                throw new IndexMissingException(
+                        "the search index " + name + " belongs to another graph, as its alias " + alias + " shows",
+                        true);
+            }
+        });
         JsonNode fields = found.path("mappings").findPath("properties");
         if (!settings.get(ElasticSearchIndex.USE_EXTERNAL_MAPPINGS)
-                && !found.path("aliases").has(graphAlias)
+                && !aliases.has(graphAlias)
                 && !fields.has(ElasticSearchConstants.CUSTOM_ALL_FIELD)) {
             throw new IndexMissingException("the search index " + name
                     + " was dropped, and another writer has brought it back with guessed mappings");
         }
         uuid = found.at("/settings/index/uuid").asText();
+        mappedFields = ImmutableSet.copyOf(fields.fieldNames());
         mapsExpiry = fields.has(ExpiryField.NAME);
         fenceLife = Comparators.max(MIN_FENCE_LIFE, gcDeletes(found));
         // If the name is the user's own alias, they may point it elsewhere, and we must follow.
-        writeName = reply.body.has(name) ? name + ALIAS_SUFFIX : name;
-        if (reply.body.has(name) && !found.path("aliases").has(writeName)) {
+        writeName = reply.body.has(name) ? ownAlias : name;
+        aliased = !reply.body.has(name) || aliases.has(ownAlias);
+    }
+
+    static String nameOf(Configuration settings, ManagedIndex index) {
+        return ElasticSearchIndex.determineIndexName(settings) + "_"
+                + index.store().toLowerCase(Locale.ROOT);
+    }
+
+    /** Makes {@link #writeName} exist. */
+    void claim(SearchClient client) {
+        if (!aliased) {
             client.send("PUT", SearchClient.path(name, "_alias", writeName), Map.of(), null);
         }
     }

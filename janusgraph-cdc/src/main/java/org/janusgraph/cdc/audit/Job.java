@@ -1,0 +1,113 @@
+package org.janusgraph.cdc.audit;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.janusgraph.cdc.failure.Completions;
+import org.janusgraph.cdc.schema.ManagedIndex;
+
+/** Runs a scan's parts in parallel, tells of its progress, and remembers it. */
+final class Job {
+    private static final int THREADS =
+            Ints.constrainToRange(2 * Runtime.getRuntime().availableProcessors(), 4, 8);
+    private static final Duration REPORT_EVERY = Duration.ofSeconds(2);
+
+    private final ScanOptions options;
+    private final Pace pace;
+    private final ResumeFile resume;
+    private final Stopwatch clock = Stopwatch.createStarted();
+    private final Stopwatch phaseClock = Stopwatch.createUnstarted();
+    private final AtomicInteger scanned = new AtomicInteger();
+
+    /** @param identity whatever else, beside the indexes and the shard, must be the same for a run to carry on */
+    Job(ScanOptions options, Pace pace, List<ManagedIndex> indexes, String identity) {
+        this.options = options;
+        this.pace = pace;
+        String fields = indexes.stream()
+                .map(index ->
+                        index.name() + "#" + index.id() + Lists.transform(index.fields(), ManagedIndex.Field::name))
+                .collect(Collectors.joining(" "));
+        this.resume = new ResumeFile(
+                options.sample ? null : options.resumeFile,
+                identity + " " + options.shard + "/" + options.shards + " " + fields);
+    }
+
+    /** Runs one phase to its end. */
+    Job run(List<Part> parts) {
+        phaseClock.reset().start();
+        scanned.set(0);
+        List<Part> left =
+                parts.stream().filter(part -> !resume.isDone(part.name)).collect(Collectors.toList());
+        if (left.size() < parts.size()) {
+            options.progress.accept(
+                    String.format("Resuming: %d of %d parts were done", parts.size() - left.size(), parts.size()));
+        }
+        ExecutorService threads = Executors.newFixedThreadPool(
+                THREADS,
+                new ThreadFactoryBuilder()
+                        .setNameFormat("cdc-scan-%d")
+                        .setDaemon(true)
+                        .build());
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        try {
+            CompletableFuture<?>[] all =
+                    left.stream().map(part -> start(part, threads, ended)).toArray(CompletableFuture<?>[]::new);
+            CompletableFuture<?> finished = CompletableFuture.anyOf(ended, CompletableFuture.allOf(all));
+            while (!Completions.await(finished, REPORT_EVERY)) {
+                options.progress.accept(progress(parts.size(), left.size()));
+            }
+        } finally {
+            ended.complete(null);
+            threads.shutdown();
+        }
+        return this;
+    }
+
+    Report finish() {
+        return resume.close();
+    }
+
+    private CompletableFuture<?> start(Part part, Executor threads, CompletableFuture<Void> ended) {
+        return CompletableFuture.completedFuture(part)
+                .thenComposeAsync(
+                        next -> {
+                            if (ended.isDone()) {
+                                throw new CancellationException("Another part failed");
+                            }
+                            CompletableFuture<Report> rest = next.run();
+                            scanned.incrementAndGet();
+                            return rest;
+                        },
+                        threads)
+                .thenAccept(found -> resume.finish(part.name, found))
+                .whenComplete((done, failure) -> {
+                    if (failure != null) {
+                        ended.completeExceptionally(failure);
+                    }
+                });
+    }
+
+    private String progress(int parts, int toDo) {
+        int done = scanned.get();
+        double seconds = phaseClock.elapsed().toMillis() / 1000.0;
+        String left = done == 0 ? "" : String.format(", %.0f s left", seconds * (toDo - done) / done);
+        return String.format(
+                Locale.ROOT,
+                "%3d%%  %,d elements, %,.0f a second%s",
+                100 * (parts - toDo + done) / parts,
+                pace.elements(),
+                pace.elements() * 1000.0 / clock.elapsed().toMillis(),
+                left);
+    }
+}

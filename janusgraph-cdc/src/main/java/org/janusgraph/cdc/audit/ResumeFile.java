@@ -1,0 +1,88 @@
+package org.janusgraph.cdc.audit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.io.MoreFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.jspecify.annotations.Nullable;
+
+/** Which parts of a job are done, and what they found. Its JSON is a stored format, described in docs/repair.md. */
+final class ResumeFile {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final int VERSION = 1;
+
+    private final @Nullable Path file;
+    private final String job;
+    private final Set<String> done = new TreeSet<>();
+    private final Report report = new Report();
+
+    /** @param job says all that decides the result, so that another job's file is never carried on from */
+    ResumeFile(@Nullable Path file, String job) {
+        this.file = file;
+        this.job = job;
+        if (file != null && Files.exists(file)) {
+            try {
+                JsonNode saved = JSON.readTree(file.toFile());
+                if (saved.path("version").asInt() != VERSION) {
+                    throw new IOException("it is not a resume file of format " + VERSION);
+                }
+                if (saved.path("job").asText().equals(job)) {
+                    saved.path("done").forEach(part -> done.add(part.asText()));
+                    report.addAll(new Report(saved.withObjectProperty("indexes")));
+                }
+            } catch (IOException e) {
+                throw unusable(file, e);
+            }
+        }
+    }
+
+    synchronized boolean isDone(String part) {
+        return done.contains(part);
+    }
+
+    synchronized void finish(String part, Report found) {
+        done.add(part);
+        report.addAll(found);
+        if (file != null) {
+            try {
+                Path next = Path.of(file + ".next");
+                MoreFiles.createParentDirectories(next);
+                JSON.writeValue(
+                        next.toFile(),
+                        Map.of("version", VERSION, "job", job, "done", done, "indexes", report.toJson()));
+                Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+            } catch (IOException e) {
+                throw unusable(file, e);
+            }
+        }
+    }
+
+    /** Ends the job, so that the next one starts afresh. */
+    Report close() {
+        discard(file);
+        return report;
+    }
+
+    static void discard(@Nullable Path file) {
+        try {
+            if (file != null) {
+                Files.deleteIfExists(file);
+            }
+        } catch (IOException e) {
+            throw unusable(file, e);
+        }
+    }
+
+    private static CdcConfigurationException unusable(@Nullable Path file, IOException cause) {
+        return new CdcConfigurationException(
+                "Cannot use the resume file " + file + ": " + ExceptionUtils.getRootCauseMessage(cause), cause);
+    }
+}

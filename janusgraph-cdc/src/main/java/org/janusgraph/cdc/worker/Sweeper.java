@@ -1,0 +1,120 @@
+package org.janusgraph.cdc.worker;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.RateLimiter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntPredicate;
+import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.audit.Auditor;
+import org.janusgraph.cdc.audit.Part;
+import org.janusgraph.cdc.audit.Report;
+import org.janusgraph.cdc.audit.ScanOptions;
+import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.config.Setting;
+import org.janusgraph.cdc.config.WorkerSettings;
+import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.deadletter.DeadLetterTopic;
+import org.janusgraph.cdc.failure.Completions;
+import org.janusgraph.cdc.write.IndexMissingException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Repairs what no event can tell of: at once when events are known to be lost, and slowly all the time. */
+final class Sweeper implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+    private static final Duration TICK = Duration.ofSeconds(2);
+
+    /** How much faster than the sweep a repair goes that is known to be needed. */
+    private static final int URGENCY = 25;
+
+    private final Engine engine;
+    private final Auditor auditor;
+    private final IntPredicate ownsShare;
+    private final int rate;
+    private final Duration pause;
+
+    /** After a repair that could not run, when to try again. */
+    private final RateLimiter urgentAttempts = RateLimiter.create(1.0 / 30);
+
+    /** @param ownsShare whether this worker is the one in its group to do the work of that number */
+    Sweeper(Engine engine, DeadLetterTopic deadLetters, WorkerSettings settings, IntPredicate ownsShare) {
+        this.engine = engine;
+        this.auditor = new Auditor(
+                engine,
+                outcome -> engine.retrier()
+                        .run(() -> deadLetters.publish(Lists.transform(outcome.refusals(), DeadLetter::of))));
+        this.ownsShare = ownsShare;
+        this.rate = settings.number(Setting.SWEEP_RATE);
+        this.pause = settings.millis(Setting.SWEEP_PAUSE_MS);
+    }
+
+    @Override
+    public void run() {
+        try (auditor) {
+            while (true) {
+                for (Stopwatch paused = Stopwatch.createStarted();
+                        paused.elapsed().compareTo(pause) < 0; ) {
+                    engine.retrier().sleep(Comparators.min(TICK, pause));
+                    repairIfNeeded();
+                }
+                attempt(this::sweep);
+            }
+        }
+    }
+
+    private void sweep() {
+        List<Part> parts = new ArrayList<>();
+        for (List<Part> phase : auditor.repairPhases(new ScanOptions().rate(rate))) {
+            parts.addAll(phase);
+            // A worker that is often restarted would otherwise never reach the end.
+            Collections.shuffle(parts.subList(parts.size() - phase.size(), parts.size()));
+        }
+        List<CompletableFuture<Report>> reports = new ArrayList<>();
+        for (Part part : parts) {
+            repairIfNeeded();
+            if (ownsShare.test(part.number())) {
+                reports.add(part.run());
+            }
+        }
+        Report total = new Report();
+        reports.forEach(report -> total.addAll(Completions.join(report)));
+        LOG.info("Swept {} of {} parts: {}", reports.size(), parts.size(), total.summary());
+    }
+
+    private void repairIfNeeded() {
+        Set<String> damaged = ownsShare.test(0)
+                ? engine.retrier()
+                        .get(engine.graph().storedSettings()::repairsNeeded)
+                        .keySet()
+                : Set.of();
+        if (!damaged.isEmpty()
+                && !Collections.disjoint(damaged, auditor.comparableBackingIndexes())
+                && urgentAttempts.tryAcquire()) {
+            attempt(() -> LOG.info(
+                    "Repaired after a loss: {}",
+                    auditor.repair(new ScanOptions().rate((double) rate * URGENCY), false)
+                            .summary()));
+        }
+    }
+
+    private void attempt(Runnable repair) {
+        try {
+            if (!auditor.comparableBackingIndexes().isEmpty()) {
+                repair.run();
+            }
+        } catch (CdcConfigurationException | IndexMissingException e) {
+            LOG.warn("The worker cannot repair by itself: {}", e.getMessage());
+        } catch (RuntimeException e) {
+            // Indexing matters more than the sweep, so it goes on.
+            engine.retrier().checkRunning();
+            LOG.error("A repair failed", e);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package org.janusgraph.cdc.write.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Sets;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.janusgraph.cdc.schema.ManagedIndex;
+import org.janusgraph.core.Cardinality;
+
+/** A document's live fields, in a form in which equal means "searches cannot tell them apart". */
+public final class DocumentSource {
+    private static final String EXACT_TWIN_SUFFIX = "__STRING";
+
+    private final Map<String, Object> fields = new TreeMap<>();
+    private final boolean expires;
+
+    DocumentSource(ManagedIndex index, JsonNode source, boolean expires) {
+        this.expires = expires;
+        for (ManagedIndex.Field field : index.fields()) {
+            for (String name : List.of(field.name(), field.name() + EXACT_TWIN_SUFFIX)) {
+                JsonNode value = source.path(name);
+                if (field.key().cardinality() != Cardinality.SINGLE && value.isArray()) {
+                    // A synchronous update leaves values in another order, and an empty list where the last one went.
+                    if (!value.isEmpty()) {
+                        fields.put(name, HashMultiset.create(value));
+                    }
+                } else if (!value.isMissingNode() && !value.isNull()) {
+                    fields.put(name, value);
+                }
+            }
+        }
+    }
+
+    public boolean isEmpty() {
+        return fields.isEmpty();
+    }
+
+    /**
+     * The fields in which {@code actual} differs from this, each with a hash of the two values.
+     *
+     * @param withExpiry whether a document that would never be found due differs too
+     */
+    public Map<String, Integer> differences(DocumentSource actual, boolean withExpiry) {
+        Map<String, Integer> differing = new TreeMap<>();
+        if (!fields.equals(actual.fields)) {
+            for (String name : Sets.union(fields.keySet(), actual.fields.keySet())) {
+                if (!Objects.equals(fields.get(name), actual.fields.get(name))) {
+                    differing.put(name, Objects.hash(fields.get(name), actual.fields.get(name)));
+                }
+            }
+        }
+        if (withExpiry && expires && !actual.expires) {
+            differing.put(ExpiryField.NAME, 0);
+        }
+        return differing;
+    }
+}
