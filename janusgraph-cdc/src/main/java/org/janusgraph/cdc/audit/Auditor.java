@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,14 +42,7 @@ public final class Auditor implements AutoCloseable {
     public Report verify(ScanOptions options) {
         List<Inspector> inspectors = inspectors(options);
         for (Inspector inspector : inspectors) {
-            try {
-                engine.retrier().run(inspector.view::check);
-            } catch (IndexMissingException e) {
-                if (e.isForeign()) {
-                    throw e;
-                }
-                options.progress.accept(
-                        "Every document of " + inspector.index.name() + " counts as missing: " + e.getMessage());
+            if (isMissing(inspector, options, "Every document of " + inspector.index.name() + " counts as missing")) {
                 inspector.assumeEmpty();
             }
         }
@@ -85,8 +79,24 @@ public final class Auditor implements AutoCloseable {
 
     /** A repair in phases of parts, for a caller that spreads it over time and workers. */
     public List<List<Part>> repairPhases(ScanOptions options) {
-        Comparison comparison = repairing(options, inspectors(options), new Pace(options.rate, engine.retrier()));
+        List<Inspector> inspectors = inspectorsOf(select(options));
+        inspectors.removeIf(
+                inspector -> isMissing(inspector, options, "The sweep leaves out " + inspector.index.name()));
+        Comparison comparison = repairing(options, inspectors, new Pace(options.rate, engine.retrier()));
         return List.of(comparison.graphParts(), comparison.indexParts());
+    }
+
+    private boolean isMissing(Inspector inspector, ScanOptions options, String consequence) {
+        try {
+            engine.retrier().run(inspector.view::check);
+            return false;
+        } catch (IndexMissingException e) {
+            if (e.isForeign()) {
+                throw e;
+            }
+            options.progress.accept(consequence + ": " + e.getMessage());
+            return true;
+        }
     }
 
     private Comparison repairing(ScanOptions options, List<Inspector> inspectors, Pace pace) {
@@ -178,7 +188,7 @@ public final class Auditor implements AutoCloseable {
                         .view(index)
                         .map(view -> new Inspector(engine, index, view, managed.contains(index.backingIndex())))
                         .stream())
-                .collect(Collectors.toList());
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     private static List<ManagedIndex> indexesOf(List<Inspector> inspectors) {

@@ -1,7 +1,5 @@
 package org.janusgraph.cdc.worker;
 
-import com.google.common.base.Stopwatch;
-import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.RateLimiter;
 import java.time.Duration;
@@ -27,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Repairs what no event can tell of: at once when events are known to be lost, and slowly all the time. */
-final class Sweeper implements Runnable {
+final class Sweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
     private static final Duration TICK = Duration.ofSeconds(2);
 
@@ -55,30 +53,32 @@ final class Sweeper implements Runnable {
         this.pause = settings.millis(Setting.SWEEP_PAUSE_MS);
     }
 
-    @Override
-    public void run() {
+    void sweepUntilStopped() {
         try (auditor) {
             while (true) {
-                for (Stopwatch paused = Stopwatch.createStarted();
-                        paused.elapsed().compareTo(pause) < 0; ) {
-                    engine.retrier().sleep(Comparators.min(TICK, pause));
-                    repairIfNeeded();
-                }
+                engine.retrier().sleep(pause);
                 attempt(this::sweep);
             }
         }
     }
 
+    void repairLossesUntilStopped() {
+        while (true) {
+            engine.retrier().sleep(TICK);
+            repairIfNeeded();
+        }
+    }
+
     private void sweep() {
         List<Part> parts = new ArrayList<>();
-        for (List<Part> phase : auditor.repairPhases(new ScanOptions().rate(rate))) {
+        for (List<Part> phase :
+                auditor.repairPhases(new ScanOptions().rate(rate).progress(LOG::warn))) {
             parts.addAll(phase);
             // A worker that is often restarted would otherwise never reach the end.
             Collections.shuffle(parts.subList(parts.size() - phase.size(), parts.size()));
         }
         List<CompletableFuture<Report>> reports = new ArrayList<>();
         for (Part part : parts) {
-            repairIfNeeded();
             if (ownsShare.test(part.number())) {
                 reports.add(part.run());
             }

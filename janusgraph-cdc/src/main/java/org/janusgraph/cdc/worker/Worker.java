@@ -78,7 +78,10 @@ public final class Worker {
         IntPredicate ownsShare = number -> consumers.stream().anyMatch(consumer -> consumer.ownsShare(number));
         spawn("cdc-housekeeper", new Housekeeper(engine, deadLetters, progress, () -> ownsShare.test(0)));
         if (settings.number(Setting.SWEEP_RATE) > 0) {
-            spawn("cdc-sweeper", new Sweeper(engine, deadLetters, settings, ownsShare));
+            Sweeper sweeper = new Sweeper(engine, deadLetters, settings, ownsShare);
+            spawn("cdc-sweeper", sweeper::sweepUntilStopped);
+            // A thread of its own, since one part of a sweep can take hours.
+            spawn("cdc-repairer", sweeper::repairLossesUntilStopped);
         }
     }
 

@@ -19,6 +19,7 @@ import org.janusgraph.cdc.testkit.stack.Classpaths;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.StockGraph;
 import org.janusgraph.core.JanusGraphTransaction;
+import org.janusgraph.graphdb.database.util.IndexRecordUtil;
 import org.junit.jupiter.api.Test;
 
 /** The worker repairs by itself what no event can tell it. */
@@ -72,6 +73,23 @@ class SweepIT extends Scenario {
         ChildJvm other = startDaemon(Map.of(), sweeping);
         Oracle.awaitIndexEqualsGraph(graph, fixture, PATIENCE);
         eventually(() -> assertThat(other.output()).containsPattern("Swept [2-4]\\d of 66 parts"));
+    }
+
+    @Test
+    void droppedIndexDoesNotKeepTheSweepFromTheOthers() {
+        openWithSchema(Mode.CDC_ONLY);
+        Object ada = addVertex("name", "Ada");
+        CdcIndexUpdateWorker unswept = embedWorker();
+        assertIndexEqualsGraph();
+        unswept.close();
+        stack.search().request("DELETE", fixture.esIndex("links"), null);
+        stack.search()
+                .request("DELETE", fixture.esIndex("people") + "/_doc/" + IndexRecordUtil.element2String(ada), null);
+
+        embedWorker(graph, Map.of("cdc.sweep.rate", "200", "cdc.sweep.pause-ms", "1000"));
+        eventually(
+                () -> assertThat(document("people", ada).path("name").asText()).isEqualTo("Ada"));
+        assertThat(stack.search().exists("/" + fixture.esIndex("links"))).isFalse();
     }
 
     @Test
