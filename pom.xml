@@ -21,7 +21,9 @@
     <module>janusgraph-cdc-weaver</module>
     <module>janusgraph-core-patches</module>
     <module>janusgraph-cql-patches</module>
+    <module>janusgraph-cdc-common</module>
     <module>janusgraph-cdc</module>
+    <module>janusgraph-cdc-capture</module>
     <module>janusgraph-cdc-dist</module>
     <module>janusgraph-cdc-testkit/servers</module>
     <module>janusgraph-cdc-testkit</module>
@@ -32,6 +34,7 @@
     <!-- What loads into a user's JanusGraph JVM targets 11. Other modules raise it. -->
     <maven.compiler.release>11</maven.compiler.release>
     <janusgraph.version>1.1.0</janusgraph.version>
+    <debezium.version>3.4.1.Final</debezium.version>
     <kafka.version>4.1.2</kafka.version>
     <slf4j.version>1.7.36</slf4j.version>
     <errorprone.options>-Xplugin:ErrorProne -Xep:MissingSummary:OFF</errorprone.options>

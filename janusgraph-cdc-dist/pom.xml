@@ -13,6 +13,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <skipTarball>false</skipTarball>
   </properties>
 
   <dependencyManagement>
@@ -71,6 +72,20 @@
       <artifactId>assertj-core</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only orders the build. -->
+    <dependency>
+      <groupId>io.github.janusgraphcdc</groupId>
+      <artifactId>janusgraph-cdc-capture</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -104,6 +119,7 @@
             </goals>
             <configuration>
               <finalName>janusgraph-cdc-${project.version}</finalName>
+              <skipAssembly>${skipTarball}</skipAssembly>
               <descriptors>
                 <descriptor>src/main/assembly/tarball.xml</descriptor>
               </descriptors>

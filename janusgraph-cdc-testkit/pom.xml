@@ -13,6 +13,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <groups>none()</groups>
   </properties>
 
   <dependencyManagement>
@@ -146,6 +147,10 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.janusgraph</groupId>
+      <artifactId>janusgraph-solr</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
@@ -190,4 +195,20 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Other servers, a cluster, and the stock connector's losses, in place of the usual tests. -->
+    <profile>
+      <id>wide</id>
+      <properties>
+        <groups>wide</groups>
+      </properties>
+    </profile>
+    <profile>
+      <id>containers</id>
+      <properties>
+        <groups>containers</groups>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -47,11 +47,6 @@
       <version>2.17.2</version>
     </dependency>
     <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.17.0</version>
-    </dependency>
-    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
@@ -77,6 +72,11 @@
           <artifactId>slf4j-api</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.github.janusgraphcdc</groupId>
+      <artifactId>janusgraph-cdc-common</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 </project>

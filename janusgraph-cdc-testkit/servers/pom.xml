@@ -46,4 +46,22 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>wide</id>
+      <modules>
+        <module>cassandra4</module>
+        <module>opensearch</module>
+        <module>solr</module>
+        <module>janusgraph-server</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>containers</id>
+      <modules>
+        <module>elasticsearch8</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -29,7 +29,7 @@
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>debezium-connector-cassandra-5</artifactId>
-      <version>3.4.1.Final</version>
+      <version>${debezium.version}</version>
       <exclusions>
         <exclusion>
           <groupId>io.confluent</groupId>

@@ -10,6 +10,17 @@
       <outputDirectory>conf</outputDirectory>
     </fileSet>
     <fileSet>
+      <directory>${project.basedir}/../janusgraph-cdc-capture/target/dependency</directory>
+      <outputDirectory>capture-lib</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../janusgraph-cdc-capture/target</directory>
+      <outputDirectory>capture-lib</outputDirectory>
+      <includes>
+        <include>janusgraph-cdc-capture-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}/..</directory>
       <outputDirectory/>
       <includes>
@@ -17,6 +28,7 @@
         <include>NOTICE</include>
         <include>README.md</include>
         <include>docs/**</include>
+        <include>deploy/**</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -1,5 +1,6 @@
 package org.janusgraph.cdc;
 
+import java.util.Optional;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.janusgraph.cdc.graph.GraphConnection;
@@ -26,7 +27,7 @@ public final class CdcIndexUpdateWorker implements AutoCloseable {
 
     private CdcIndexUpdateWorker(GraphConnection graph, CdcWorkerConfiguration configuration) {
         this.graph = graph;
-        this.worker = Worker.start(graph, configuration.settings(), configuration.decoder());
+        this.worker = Worker.start(graph, configuration.settings(), configuration.decoder(), configuration.meterRegistry());
     }
 
     /**
@@ -50,7 +51,12 @@ public final class CdcIndexUpdateWorker implements AutoCloseable {
 
     /** Completes when the worker has stopped, exceptionally if a failure stopped it. */
     public CompletableFuture<Void> ended() {
-        return worker.ended();
+        return worker.crew().ended();
+    }
+
+    /** Why it is not ready, such as that work is waiting and nothing moves. Empty if it is ready. */
+    public Optional<String> problem() {
+        return worker.problem();
     }
 
     /** Why events are known to be lost, by backing index. Empty if none are. */
@@ -61,6 +67,6 @@ public final class CdcIndexUpdateWorker implements AutoCloseable {
     /** Returns within 10 seconds. Work that is not done by then is left for the next worker. */
     @Override
     public void close() {
-        worker.stop();
+        worker.crew().stop();
     }
 }

@@ -1,56 +1,48 @@
 package org.janusgraph.cdc;
 
-import static java.util.Objects.requireNonNull;
-
-import java.nio.file.Path;
-import java.util.concurrent.CompletionException;
-import org.janusgraph.cdc.config.CdcConfigurationException;
-import org.janusgraph.cdc.failure.OutageException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.common.MonitorServer;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.worker.Worker;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
+import org.janusgraph.cdc.config.WorkerSettings;
+import io.micrometer.core.instrument.MeterRegistry;
 /** The daemon. It exits with 0 when it was told to stop, and with 2 when it cannot do its job. */
 public final class CdcIndexUpdateWorkerMain {
-    private static final Logger LOG = LoggerFactory.getLogger(CdcIndexUpdateWorkerMain.class);
-    private static final int FAILED = 2;
-
     private CdcIndexUpdateWorkerMain() {}
 
     public static void main(String[] args) {
         if (args.length != 1) {
             System.err.println("Usage: CdcIndexUpdateWorkerMain <cdc.properties>");
-            System.exit(FAILED);
+            System.exit(Daemon.FAILED);
         }
         System.exit(run(Path.of(args[0])));
     }
 
-    /** Runs until the worker stops, and returns the exit code. It takes charge of the JVM's shutdown. */
+    /** Runs until the worker stops, and returns the code that the JVM must then exit with. */
     public static int run(Path properties) {
-        try {
-            CdcWorkerConfiguration configuration = CdcWorkerConfiguration.load(properties);
-            try (GraphConnection graph = GraphConnection.open(configuration.graphConfig())) {
-                graph.requireSharableIndexes();
-                Worker worker = Worker.start(graph, configuration.settings(), configuration.decoder());
-                Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(worker), "cdc-shutdown"));
-                worker.ended().join();
-                return 0;
-            }
-        } catch (RuntimeException e) {
-            Throwable cause = e instanceof CompletionException ? requireNonNull(e.getCause()) : e;
-            if (cause instanceof CdcConfigurationException || cause instanceof OutageException) {
-                System.err.println("janusgraph-cdc: " + cause.getMessage());
-            } else {
-                LOG.error("The worker died", cause);
-            }
-            return FAILED;
-        }
+        return Daemon.run(() -> start(CdcWorkerConfiguration.load(properties)).crew());
     }
 
-    private static void stop(Worker worker) {
-        worker.stop();
-        // Left to itself the JVM reports a signal as a failure, and supervisors believe it.
-        Runtime.getRuntime().halt(worker.ended().isCompletedExceptionally() ? FAILED : 0);
+    private static Worker start(CdcWorkerConfiguration configuration) {
+        WorkerSettings settings = configuration.settings();
+        AtomicReference<@Nullable Worker> started = new AtomicReference<>();
+        MeterRegistry registry = configuration.meterRegistry();
+        if (settings.has(Setting.HTTP_PORT)) {
+            MonitorServer http = new MonitorServer(
+                    settings.text(Setting.HTTP_HOST), settings.number(Setting.HTTP_PORT), Setting.HTTP_HOST.key() + " and " + Setting.HTTP_PORT.key());
+            // A restart cures no outage, so only a worker that has stopped fails this one.
+            http.probe("/live", () -> Optional.ofNullable(started.get()).filter(worker -> worker.crew().ended().isDone()).flatMap(Worker::problem));
+            http.probe("/ready", () -> Optional.ofNullable(started.get()).map(Worker::problem).orElse(Optional.of("Starting")));
+            registry = http.registry();
+        }
+        GraphConnection graph = GraphConnection.open(configuration.graphConfig());
+        graph.requireSharableIndexes();
+        Worker worker = Worker.start(graph, settings, configuration.decoder(), registry);
+        started.set(worker);
+        return worker;
     }
 }

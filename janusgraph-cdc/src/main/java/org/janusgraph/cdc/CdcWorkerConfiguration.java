@@ -1,11 +1,13 @@
 package org.janusgraph.cdc;
 
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.janusgraph.cdc.config.CdcConfigurationException;
-import org.janusgraph.cdc.config.PropertiesFile;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.PropertiesFile;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.config.WorkerSettings;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +21,10 @@ public final class CdcWorkerConfiguration {
     private final Path directory;
     private final WorkerSettings settings;
     private final CdcEventDecoder decoder;
+    private final MeterRegistry registry;
 
-    private CdcWorkerConfiguration(Map<String, String> properties, Path directory, @Nullable CdcEventDecoder decoder) {
+    private CdcWorkerConfiguration(Map<String, String> properties, Path directory, @Nullable CdcEventDecoder decoder, MeterRegistry registry) {
+        this.registry = registry;
         this.properties = Map.copyOf(properties);
         this.directory = directory;
         this.settings = new WorkerSettings(properties);
@@ -33,24 +37,33 @@ public final class CdcWorkerConfiguration {
     }
 
     public static CdcWorkerConfiguration of(Map<String, String> properties) {
-        return new CdcWorkerConfiguration(properties, Path.of(""), null);
+        return new CdcWorkerConfiguration(properties, Path.of(""), null, new CompositeMeterRegistry());
     }
 
     /** A relative {@code cdc.graph-config} is taken from the file's folder. */
     public static CdcWorkerConfiguration load(Path file) {
         return new CdcWorkerConfiguration(
-                PropertiesFile.read(file), file.toAbsolutePath().resolveSibling(""), null);
+                PropertiesFile.read(file), file.toAbsolutePath().resolveSibling(""), null, new CompositeMeterRegistry());
     }
 
     /** A copy with one more setting, such as {@code with("cdc.worker-threads", "2")}. */
     public CdcWorkerConfiguration with(String key, String value) {
         Map<String, String> changed = new HashMap<>(properties);
         changed.put(key, value);
-        return new CdcWorkerConfiguration(changed, directory, key.equals(Setting.DECODER.key()) ? null : decoder);
+        return new CdcWorkerConfiguration(changed, directory, key.equals(Setting.DECODER.key()) ? null : decoder, registry);
     }
 
     public CdcWorkerConfiguration withDecoder(CdcEventDecoder custom) {
-        return new CdcWorkerConfiguration(properties, directory, custom);
+        return new CdcWorkerConfiguration(properties, directory, custom, registry);
+    }
+
+    /** Where an embedded worker keeps its metrics. It removes them when it stops. */
+    public CdcWorkerConfiguration withMeterRegistry(MeterRegistry custom) {
+        return new CdcWorkerConfiguration(properties, directory, decoder, custom);
+    }
+
+    MeterRegistry meterRegistry() {
+        return registry;
     }
 
     /** The graph's properties file, which only a worker that is not embedded needs. */

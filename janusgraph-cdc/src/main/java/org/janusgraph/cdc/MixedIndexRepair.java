@@ -5,7 +5,7 @@ import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.audit.Auditor;
 import org.janusgraph.cdc.audit.Report;
 import org.janusgraph.cdc.audit.ScanOptions;
-import org.janusgraph.cdc.config.PropertiesFile;
+import org.janusgraph.cdc.common.PropertiesFile;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;

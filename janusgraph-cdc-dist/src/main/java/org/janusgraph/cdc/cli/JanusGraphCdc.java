@@ -1,7 +1,7 @@
 package org.janusgraph.cdc.cli;
 
 import java.io.PrintWriter;
-import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.write.IndexMissingException;

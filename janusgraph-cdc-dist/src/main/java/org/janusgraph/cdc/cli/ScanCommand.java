@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.janusgraph.cdc.MixedIndexRepair;
 import org.janusgraph.cdc.audit.Report;
 import org.janusgraph.cdc.audit.ScanOptions;
-import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -113,7 +113,7 @@ final class Chunk {
     private void flush() {
         perIndex(ready, (index, writes) -> {
             writers.of(index).write(index, writes);
-            outcome.sent(writes.size());
+            outcome.sent(index, writes.size());
         });
         ready.clear();
         readyBytes = 0;

@@ -15,7 +15,7 @@ import org.janusgraph.cdc.write.IndexMissingException;
 public final class Outcome {
     private final Queue<Refusal> refusals = new ConcurrentLinkedQueue<>();
     private final Map<ManagedIndex, String> missingIndexes = new ConcurrentHashMap<>();
-    private final LongAdder documents = new LongAdder();
+    private final Map<String, Long> documents = new ConcurrentHashMap<>();
 
     public List<Refusal> refusals() {
         return List.copyOf(refusals);
@@ -35,7 +35,11 @@ public final class Outcome {
 
     /** How many writes and deletes were sent. */
     public long documents() {
-        return documents.sum();
+        return documents.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    public Map<String, Long> documentsByIndex() {
+        return Collections.unmodifiableMap(documents);
     }
 
     void refused(DocumentWrite write, String reason) {
@@ -46,7 +50,7 @@ public final class Outcome {
         missingIndexes.put(index, String.valueOf(cause.getMessage()));
     }
 
-    void sent(int count) {
-        documents.add(count);
+    void sent(ManagedIndex index, int count) {
+        documents.merge(index.name(), (long) count, Long::sum);
     }
 }

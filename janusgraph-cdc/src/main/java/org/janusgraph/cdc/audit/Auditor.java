@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.apply.Outcome;
-import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.graph.StoredSettings;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.write.IndexMissingException;
@@ -48,10 +48,7 @@ public final class Auditor implements AutoCloseable {
         }
         Pace pace = new Pace(options.rate, engine.retrier());
         Comparison comparison = new Comparison(engine, options, inspectors, pace, secondLooks, null);
-        return job(options, pace, indexesOf(inspectors), "verify")
-                .run(comparison.graphParts())
-                .run(comparison.indexParts())
-                .finish();
+        return job(options, pace, indexesOf(inspectors), "verify").finish(comparison);
     }
 
     /** A complete one also clears the {@code repair-needed} notices that were there when it began. */
@@ -63,13 +60,10 @@ public final class Auditor implements AutoCloseable {
         if (recreateIndexes) {
             inspectors.forEach(inspector -> recreate(inspector.view, options.allowMassDelete, options));
         }
+        inspectors.forEach(inspector -> engine.retrier().run(inspector.view::check));
         Pace pace = new Pace(options.rate, engine.retrier());
-        Comparison comparison = repairing(options, inspectors, pace);
-        Report report = job(options, pace, indexesOf(inspectors), "repair " + notices)
-                .run(comparison.graphParts())
-                .run(comparison.indexParts())
-                .finish();
-        if (options.shards == 1 && options.indexes.isEmpty()) {
+        Report report = job(options, pace, indexesOf(inspectors), "repair " + notices).finish(repairing(options, inspectors, pace));
+        if (options.shards == 1 && options.indexes.isEmpty() && report.isComplete()) {
             Maps.filterKeys(notices, comparableBackingIndexes()::contains)
                     .forEach((backingIndex, notice) ->
                             engine.retrier().run(() -> stored.clearRepair(backingIndex, notice)));
@@ -100,7 +94,6 @@ public final class Auditor implements AutoCloseable {
     }
 
     private Comparison repairing(ScanOptions options, List<Inspector> inspectors, Pace pace) {
-        inspectors.forEach(inspector -> engine.retrier().run(inspector.view::check));
         Comparison comparison = new Comparison(engine, options, inspectors, pace, secondLooks, repaired);
         if (!options.allowMassDelete) {
             comparison.massDeleteWarning().ifPresent(warning -> {

@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.audit;
 
+import com.google.common.primitives.Doubles;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Compares in both directions, looks again at each difference, and reports the ones that lasted. */
 final class Comparison {
     private static final int MAX_WAITING_SUSPECTS = 100_000;
-    private static final int DOCUMENTS_PER_SLICE = 250_000;
+    private static final int SCROLL_PAGE = 2_000;
     private static final int MAX_SLICES = 1_024;
     private static final int SAMPLE_SIZE = 500;
     private static final int MIN_MASS_DELETE = 5;
@@ -71,10 +72,8 @@ final class Comparison {
             if (inspector.isAbsent()) {
                 continue;
             }
-            long documents = engine.retrier().get(inspector.view::count);
-            int slices = options.sample
-                    ? 1
-                    : (int) Math.min(MAX_SLICES, LongMath.ceilingPowerOfTwo(documents / DOCUMENTS_PER_SLICE + 1));
+            // A slice that is a whole shard is read in storage order. A smaller one unpacks a block for each document.
+            int slices = options.sample ? 1 : Math.min(MAX_SLICES, engine.retrier().get(inspector.view::shards));
             IntStream.range(0, slices)
                     .forEach(slice -> parts.add(new Part(
                             "index " + inspector.index.id() + " " + slice + "/" + slices,
@@ -120,7 +119,8 @@ final class Comparison {
             if (options.sample) {
                 page.accept(inspector.view.randomIds(SAMPLE_SIZE));
             } else {
-                inspector.view.forEachId(slice, slices, page);
+                // At a low rate, a full page would outlast the scroll.
+                inspector.view.forEachId(slice, slices, (int) Doubles.constrainToRange(options.rate * 30, 1, SCROLL_PAGE), page);
             }
             return CompletableFuture.allOf(confirmations.toArray(CompletableFuture<?>[]::new))
                     .thenRun(() -> report.addAll(attempt));

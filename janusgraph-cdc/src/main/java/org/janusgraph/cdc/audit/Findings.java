@@ -21,8 +21,10 @@ abstract class Findings implements ElementScanner.Sink {
 
     @Override
     public final void unreadable(String where, UnreadableException cause) {
-        indexes.forEach(
-                index -> report.add(index.name(), Report.Count.FAILED, where, String.valueOf(cause.getMessage())));
+        for (ManagedIndex index : indexes) {
+            report.add(index.name(), Report.Count.FAILED, where, String.valueOf(cause.getMessage()));
+            report.markIncomplete(index.name());
+        }
     }
 
     /** @throws IndexMissingException if an index went away meanwhile */

@@ -74,6 +74,10 @@ final class Job {
         return this;
     }
 
+    Report finish(Comparison bothWays) {
+        return run(bothWays.graphParts()).run(bothWays.indexParts()).finish();
+    }
+
     Report finish() {
         return resume.close();
     }

@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.audit;
 
+import org.janusgraph.cdc.failure.Reasons;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -38,7 +39,7 @@ public final class Report {
         }
     }
 
-    /** One element or document that a count stands for. It names fields, never their values. */
+    /** One element or document that a count stands for. Only the reason for a failure can quote a value. */
     public static final class Example {
         private final JsonNode json;
 
@@ -78,6 +79,28 @@ public final class Report {
                         .put("detail", detail));
     }
 
+    /** Some of the graph could not even be listed. */
+    synchronized void markIncomplete(String index) {
+        indexes.withObjectProperty(index).put("incomplete", true);
+    }
+
+    /** False if elements may have been passed by that are not even counted as failed. */
+    public synchronized boolean isComplete() {
+        return indexes().stream().noneMatch(this::isIncomplete);
+    }
+
+    private synchronized boolean isIncomplete(String index) {
+        return indexes.path(index).has("incomplete");
+    }
+
+    /** A copy in which no reason for a failure can quote a property value. */
+    public synchronized Report withoutValues() {
+        ObjectNode copy = indexes.deepCopy();
+        copy.forEach(index -> index.path("examples").forEach(example ->
+                ((ObjectNode) example).put("detail", Reasons.withoutValues(example.path("detail").asText()))));
+        return new Report(copy);
+    }
+
     private void addExample(String index, JsonNode example) {
         ArrayNode examples = indexes.withObjectProperty(index).withArrayProperty("examples");
         if (Collections.frequency(examples.findValues("kind"), example.path("kind")) < EXAMPLES_PER_KIND) {
@@ -88,6 +111,9 @@ public final class Report {
     public synchronized void addAll(Report other) {
         for (String index : other.indexes()) {
             Stream.of(Count.values()).forEach(count -> add(index, count, other.count(index, count)));
+            if (other.isIncomplete(index)) {
+                markIncomplete(index);
+            }
             other.examples(index).forEach(example -> addExample(index, example.json));
         }
     }

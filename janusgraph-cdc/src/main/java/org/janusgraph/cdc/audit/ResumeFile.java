@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.jspecify.annotations.Nullable;
 
 /** Which parts of a job are done, and what they found. Its JSON is a stored format, described in docs/repair.md. */

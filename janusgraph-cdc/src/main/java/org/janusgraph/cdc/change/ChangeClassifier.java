@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.change;
 
+import org.janusgraph.cdc.common.Signal;
 import com.google.common.base.Preconditions;
 import java.util.Set;
 import org.janusgraph.cdc.decode.CellEvent;
@@ -50,7 +51,9 @@ public final class ChangeClassifier {
         StaticBuffer column = StaticArrayBuffer.of(bytes);
         if (Columns.isUserRelation(bytes)) {
             relationChanged(event, column, catalog, sink);
-        } else if (Marker.isMarker(column)) {
+        } else if (Signal.LOSS.isIn(bytes)) {
+            sink.lost(Signal.text(bytes));
+        } else if (Marker.isMarker(column) && !Signal.HEARTBEAT.isIn(bytes)) {
             marked(event, UnreadableException.whileParsing("marker", () -> Marker.parse(column)), catalog, sink);
         } else if ((column.equals(Columns.EXISTENCE) || column.equals(Columns.LABEL))
                 && !catalog.vertexIndexes().isEmpty()) {

@@ -1,5 +1,9 @@
 package org.janusgraph.cdc.config;
 
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.janusgraph.cdc.common.KafkaErrors;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.Typos;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.AUTO_OFFSET_RESET_CONFIG;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_ID_CONFIG;
@@ -28,8 +32,9 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The settings of every Kafka client that we open. All of them share the user's {@code cdc.consumer.*}. */
 public final class KafkaSettings {
-    /** Kafka passes unknown keys on to plug-ins, so only one this close to a real key counts as a typo. */
-    private static final int TYPO_DISTANCE = 2;
+    /** Cassandra's largest mutation, in Base64. */
+    public static final int MAX_RECORD_BYTES = 30_000_000;
+    
 
     /** The guarantee rests on these, so the user can give only a value that means the same. */
     private static final Map<String, Set<String>> FIXED = Map.of(
@@ -78,7 +83,7 @@ public final class KafkaSettings {
                     Setting.KAFKA_PREFIX + name + "=" + value + " could lose changes. Remove it: the worker sets it.");
         }
         String nearest = Typos.nearest(name, ConsumerConfig.configNames());
-        if (!nearest.equals(name) && Typos.distance(name, nearest) <= TYPO_DISTANCE) {
+        if (Typos.isSlipFor(name, nearest)) {
             throw Typos.unknownKey(Setting.KAFKA_PREFIX + name, Setting.KAFKA_PREFIX + nearest);
         }
     }
@@ -100,7 +105,12 @@ public final class KafkaSettings {
     }
 
     public Producer<byte[], byte[]> openProducer() {
-        return open(() -> new KafkaProducer<>(connection(), new ByteArraySerializer(), new ByteArraySerializer()));
+        Map<String, Object> settings = connection();
+        settings.putAll(Map.of(
+                ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4",
+                ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10,
+                ProducerConfig.MAX_REQUEST_SIZE_CONFIG, MAX_RECORD_BYTES));
+        return open(() -> new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()));
     }
 
     public Admin openAdmin() {
@@ -119,10 +129,7 @@ public final class KafkaSettings {
         try {
             return client.get();
         } catch (KafkaException e) {
-            throw new CdcConfigurationException(
-                    "Check " + Setting.BOOTSTRAP_SERVERS.key() + " and " + Setting.KAFKA_PREFIX + "*: "
-                            + Throwables.getRootCause(e).getMessage(),
-                    e);
+            throw KafkaErrors.refused(Setting.BOOTSTRAP_SERVERS.key() + " and " + Setting.KAFKA_PREFIX + "*", e);
         }
     }
 }

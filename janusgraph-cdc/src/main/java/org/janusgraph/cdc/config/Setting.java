@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.config;
 
+import java.util.Objects;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import com.google.common.collect.Range;
 import com.google.common.primitives.Ints;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,10 @@ public enum Setting {
     WORKER_THREADS("cdc.worker-threads", 1, 1, 256),
     MAX_POLL_RECORDS("cdc.max-poll-records", 500, 1, 1_000_000),
     POLL_TIMEOUT_MS("cdc.poll-timeout-ms", 100, 1, 60_000),
+    HEARTBEAT_MS("cdc.heartbeat-ms", 2_000, 0, 3_600_000),
+    STALL_MS("cdc.stall-ms", 30_000, 1, Integer.MAX_VALUE),
+    HTTP_PORT("cdc.http.port", null, 1, 65_535),
+    HTTP_HOST("cdc.http.host", "127.0.0.1"),
     SWEEP_RATE("cdc.sweep.rate", 200, 0, 10_000_000),
     SWEEP_PAUSE_MS("cdc.sweep.pause-ms", 600_000, 1, Integer.MAX_VALUE),
     RETRY_LIMIT("cdc.retry.limit", 3, 0, Integer.MAX_VALUE),
@@ -34,9 +40,9 @@ public enum Setting {
         this.range = null;
     }
 
-    Setting(String key, int defaultValue, int min, int max) {
+    Setting(String key, @Nullable Integer defaultValue, int min, int max) {
         this.key = key;
-        this.defaultValue = Integer.toString(defaultValue);
+        this.defaultValue = Objects.toString(defaultValue, null);
         this.range = Range.closed(min, max);
     }
 

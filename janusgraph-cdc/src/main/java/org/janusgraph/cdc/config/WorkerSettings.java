@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.config;
 
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.Typos;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
@@ -42,6 +44,9 @@ public final class WorkerSettings {
             throw new CdcConfigurationException(Setting.RETRY_INITIAL_WAIT_MS.key() + " must not be above "
                     + Setting.RETRY_MAX_WAIT_MS.key() + ".");
         }
+        if (number(Setting.HEARTBEAT_MS) >= number(Setting.STALL_MS)) {
+            throw new CdcConfigurationException(Setting.HEARTBEAT_MS.key() + " must be below " + Setting.STALL_MS.key() + ".");
+        }
         kafka = new KafkaSettings(
                 text(Setting.BOOTSTRAP_SERVERS),
                 text(Setting.GROUP_ID),
@@ -68,6 +73,11 @@ public final class WorkerSettings {
             throw new CdcConfigurationException(
                     Setting.DEAD_LETTER_TOPIC.key() + " must not be one of " + Setting.TOPICS.key() + ".");
         }
+    }
+
+    /** Whether the user gave it. */
+    public boolean has(Setting setting) {
+        return values.containsKey(setting);
     }
 
     public String text(Setting setting) {

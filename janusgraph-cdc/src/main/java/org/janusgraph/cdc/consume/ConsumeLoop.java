@@ -20,7 +20,7 @@ import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.FencedInstanceIdException;
 import org.apache.kafka.common.errors.RetriableException;
-import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.config.WorkerSettings;
 import org.janusgraph.cdc.failure.OutageException;
@@ -49,7 +49,7 @@ public final class ConsumeLoop implements Runnable {
     private volatile boolean reading = true;
     private volatile boolean open = true;
     private volatile IntPredicate shares = number -> false;
-    private Set<TopicPartition> assignment = Set.of();
+    private volatile Set<TopicPartition> assignment = Set.of();
 
     public ConsumeLoop(WorkerSettings settings, Retrier retrier) {
         this.consumer = settings.kafka().openGroupConsumer();
@@ -76,6 +76,15 @@ public final class ConsumeLoop implements Runnable {
     /** For each number, true for one member of the group, bar the moments of a rebalance. */
     public boolean ownsShare(int number) {
         return shares.test(number);
+    }
+
+    public Set<TopicPartition> assignment() {
+        return assignment;
+    }
+
+    /** Events whose offsets cannot be committed yet, as of a few seconds ago at worst. */
+    public long eventsWaiting() {
+        return offsets.eventsWaiting();
     }
 
     /** Shares go with the partitions of the first topic. */
@@ -151,6 +160,9 @@ public final class ConsumeLoop implements Runnable {
         // A rebalance clears pauses, so this poll can still bring records.
         consumer.pause(consumer.assignment());
         poll(next, Duration.ZERO);
+        if (reading) {
+            probeIfQuiet();
+        }
         return next;
     }
 
@@ -192,11 +204,11 @@ public final class ConsumeLoop implements Runnable {
             if (consumer.assignment().isEmpty()) {
                 for (String topic : topics) {
                     if (consumer.partitionsFor(topic, TIMEOUT).isEmpty() && reportedAbsent.add(topic)) {
-                        LOG.warn("Waiting for the topic {}, which does not exist. Is Debezium running?", topic);
+                        LOG.warn("Waiting for the topic {}, which does not exist. Is capture running?", topic);
                     }
                 }
             } else {
-                consumer.endOffsets(consumer.assignment(), TIMEOUT);
+                offsets.fetchEnds();
             }
             retrier.recovered(SERVER);
         } catch (RetriableException e) {

@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.consume;
 
+import org.apache.kafka.common.TopicPartition;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +26,10 @@ public final class Delivery {
 
         public List<ConsumerRecord<byte[], byte[]>> records() {
             return records;
+        }
+
+        public TopicPartition partition() {
+            return new TopicPartition(records.get(0).topic(), records.get(0).partition());
         }
 
         /** A moment, on {@link System#nanoTime}, at which Kafka already had all of these. */

@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.consume;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.RateLimiter;
@@ -18,13 +20,13 @@ import org.apache.kafka.common.errors.AuthorizationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tracks and commits how far the work on each owned partition has come. Used by the consumer's thread alone. */
+/** Tracks and commits how far the work on each owned partition has come. Only the consumer's thread changes it. */
 final class Offsets implements ConsumerRebalanceListener {
     private static final Logger LOG = LoggerFactory.getLogger(Offsets.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     private final Consumer<?, ?> consumer;
-    private final Map<TopicPartition, PartitionProgress> partitions = new HashMap<>();
+    private final Map<TopicPartition, PartitionProgress> partitions = new ConcurrentHashMap<>();
     private final RateLimiter commits = RateLimiter.create(20);
     private final RateLimiter warnings = RateLimiter.create(1.0 / 60);
     private boolean committing;
@@ -39,6 +41,15 @@ final class Offsets implements ConsumerRebalanceListener {
 
     boolean hasUnread() {
         return partitions.values().stream().anyMatch(PartitionProgress::hasUnread);
+    }
+
+    long eventsWaiting() {
+        return partitions.values().stream().mapToLong(PartitionProgress::eventsWaiting).sum();
+    }
+
+    void fetchEnds() {
+        consumer.endOffsets(consumer.assignment(), TIMEOUT)
+                .forEach((partition, end) -> Optional.ofNullable(partitions.get(partition)).ifPresent(progress -> progress.endsAt(end)));
     }
 
     void commitSoon() {

@@ -11,6 +11,7 @@ final class PartitionProgress {
     private final NavigableMap<Long, Long> sightings = new TreeMap<>();
 
     private volatile long done;
+    private volatile long end;
     private volatile boolean held;
     private long committed;
     private boolean unread;
@@ -46,11 +47,21 @@ final class PartitionProgress {
         committed = offset;
     }
 
+    long eventsWaiting() {
+        return Math.max(0, end - done);
+    }
+
+    /** Tells of the end while the partition is paused, and no poll does. */
+    void endsAt(long endOffset) {
+        end = endOffset;
+    }
+
     boolean hasUnread() {
         return unread;
     }
 
     void sawEnd(long endOffset, long position) {
+        end = endOffset;
         unread = endOffset > position;
         if (sightings.size() < MAX_SIGHTINGS) {
             sightings.putIfAbsent(endOffset, System.nanoTime());

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.decode.CellEvent;
 import org.janusgraph.cdc.failure.UnreadableException;
@@ -14,7 +14,7 @@ import org.janusgraph.diskstorage.Backend;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a topic that is wrong as a whole, which must stop the worker, from one bad record, which must not. */
-public final class TopicGuard {
+final class TopicGuard {
     /** Unreadable records in a row, in a topic that has never held a readable one. */
     private static final int LIMIT_UNPROVEN = 3;
 
@@ -31,12 +31,12 @@ public final class TopicGuard {
         String lastProblem = "";
     }
 
-    public TopicGuard(String keyspace) {
+    TopicGuard(String keyspace) {
         this.keyspace = keyspace;
     }
 
     /** Debezium names a topic {@code prefix.keyspace.table}. */
-    public void checkName(String topic) {
+    void checkName(String topic) {
         List<String> parts = Lists.reverse(Splitter.on('.').splitToList(topic));
         if (parts.size() >= 3 && parts.get(0).equals(Backend.EDGESTORE_NAME)) {
             checkSource(topic, parts.get(1), null);
@@ -44,7 +44,7 @@ public final class TopicGuard {
     }
 
     /** Looking at an event's source costs a full parse, so callers sample. */
-    public void checkSource(String topic, CellEvent event) {
+    void checkSource(String topic, CellEvent event) {
         try {
             checkSource(topic, event.keyspace(), event.table());
         } catch (UnreadableException e) {
@@ -65,13 +65,13 @@ public final class TopicGuard {
         }
     }
 
-    public synchronized void readable(String topic) {
+    synchronized void readable(String topic) {
         Evidence evidence = topics.computeIfAbsent(topic, same -> new Evidence());
         evidence.proven = true;
         evidence.unreadableRun = 0;
     }
 
-    public synchronized void unreadable(ConsumerRecord<byte[], byte[]> record, UnreadableException cause) {
+    synchronized void unreadable(ConsumerRecord<byte[], byte[]> record, UnreadableException cause) {
         Evidence evidence = topics.computeIfAbsent(record.topic(), topic -> {
             Evidence first = new Evidence();
             // A group that has come this far has probably done so over readable records.
@@ -83,8 +83,7 @@ public final class TopicGuard {
         evidence.lastProblem = String.valueOf(cause.getMessage());
     }
 
-    /** Call after a whole delivery, and before acting on it. */
-    public synchronized void judge() {
+    synchronized void judge() {
         topics.forEach((topic, evidence) -> {
             int limit = evidence.avro ? 1 : LIMIT_UNPROVEN;
             if (evidence.proven || (evidence.resumed && !evidence.avro)) {

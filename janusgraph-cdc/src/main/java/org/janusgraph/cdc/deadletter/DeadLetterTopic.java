@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.deadletter;
 
+import org.janusgraph.cdc.consume.TopicWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
@@ -49,7 +50,7 @@ public final class DeadLetterTopic implements AutoCloseable {
     private final String topic;
     private final String server;
     private final RateLimiter warnings = RateLimiter.create(0.1);
-    private volatile @Nullable Producer<byte[], byte[]> producer;
+    private final TopicWriter writer;
 
     /** The latest letter about one problem, and the keys of all letters about it. */
     public static final class Problem {
@@ -69,6 +70,8 @@ public final class DeadLetterTopic implements AutoCloseable {
         this.kafka = settings.kafka();
         this.topic = settings.deadLetterTopic();
         this.server = "Kafka topic " + topic;
+        this.writer = new TopicWriter(kafka, new NewTopic(topic, Optional.of(1), Optional.empty())
+                .configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT)));
     }
 
     /** Returns once Kafka has them all. */
@@ -76,9 +79,7 @@ public final class DeadLetterTopic implements AutoCloseable {
         if (letters.isEmpty()) {
             return;
         }
-        send(letters.stream()
-                .map(letter ->
-                        record(UUID.randomUUID().toString(), letter.toJson().getBytes(UTF_8))));
+        writer.send(letters, letter -> UUID.randomUUID().toString(), letter -> letter.toJson().getBytes(UTF_8));
         if (warnings.tryAcquire()) {
             // The reason can quote a property value, so it stays out of the log.
             LOG.warn(
@@ -91,7 +92,7 @@ public final class DeadLetterTopic implements AutoCloseable {
 
     public void resolve(Collection<Problem> problems) {
         if (!problems.isEmpty()) {
-            send(problems.stream().flatMap(problem -> problem.keys.stream()).map(key -> record(key, null)));
+            writer.send(problems.stream().flatMap(problem -> problem.keys.stream()).collect(Collectors.toList()), key -> key, key -> null);
         }
     }
 
@@ -126,44 +127,8 @@ public final class DeadLetterTopic implements AutoCloseable {
         return List.copyOf(problems.values());
     }
 
-    private ProducerRecord<byte[], byte[]> record(String key, byte @Nullable [] value) {
-        return new ProducerRecord<>(topic, key.getBytes(UTF_8), value);
-    }
-
-    private void send(Stream<ProducerRecord<byte[], byte[]>> records) {
-        try {
-            Producer<byte[], byte[]> open = producer();
-            for (Future<RecordMetadata> sent : records.map(open::send).collect(Collectors.toList())) {
-                Uninterruptibles.getUninterruptibly(sent);
-            }
-        } catch (ExecutionException | KafkaException e) {
-            throw new OutageException(server, e);
-        }
-    }
-
-    private synchronized Producer<byte[], byte[]> producer() throws ExecutionException {
-        if (producer == null) {
-            try (Admin admin = kafka.openAdmin()) {
-                NewTopic compacted = new NewTopic(topic, Optional.of(1), Optional.empty())
-                        .configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT));
-                Uninterruptibles.getUninterruptibly(
-                        admin.createTopics(List.of(compacted)).all());
-            } catch (ExecutionException e) {
-                // Without the right to create topics, an operator has made this one.
-                if (!(e.getCause() instanceof TopicExistsException || e.getCause() instanceof AuthorizationException)) {
-                    throw e;
-                }
-            }
-            producer = kafka.openProducer();
-        }
-        return producer;
-    }
-
     @Override
     public void close() {
-        Producer<byte[], byte[]> open = producer;
-        if (open != null) {
-            open.close(Duration.ZERO);
-        }
+        writer.close();
     }
 }

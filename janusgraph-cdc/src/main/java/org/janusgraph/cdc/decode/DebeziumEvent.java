@@ -64,6 +64,16 @@ public final class DebeziumEvent implements CellEvent {
     }
 
     @Override
+    public long writeTime() {
+        return envelope().writeTime;
+    }
+
+    @Override
+    public long expiresAtMicros() {
+        return envelope().deleted ? 0 : envelope().deletionTime;
+    }
+
+    @Override
     public @Nullable String keyspace() {
         return envelope().keyspace;
     }

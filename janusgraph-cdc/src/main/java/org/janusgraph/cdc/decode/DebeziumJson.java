@@ -16,6 +16,9 @@ final class DebeziumJson {
     byte @Nullable [] value;
     boolean hasColumnField;
     boolean deleted;
+    long writeTime;
+    /** On a cell that was written, its expiry. */
+    long deletionTime;
 
     @Nullable
     String keyspace;
@@ -92,6 +95,8 @@ final class DebeziumJson {
             keyspace = in.getValueAsString();
         } else if (name.equals("table") || name.equals("table_name")) {
             table = in.getValueAsString();
+        } else if (name.equals("ts_us")) {
+            writeTime = in.getValueAsLong();
         }
         return false;
     }
@@ -114,7 +119,7 @@ final class DebeziumJson {
     }
 
     /** Base64, bare or as the {@code value} of a cell object. */
-    private static byte @Nullable [] readBlob(JsonParser in) throws IOException {
+    private byte @Nullable [] readBlob(JsonParser in) throws IOException {
         if (in.currentToken() != JsonToken.START_OBJECT) {
             return readBase64(in);
         }
@@ -123,6 +128,8 @@ final class DebeziumJson {
             in.nextToken();
             if (name.equals("value")) {
                 blob = readBase64(in);
+            } else if (name.equals("deletion_ts") && in.currentToken().isNumeric()) {
+                deletionTime = in.getValueAsLong();
             } else {
                 in.skipChildren();
             }

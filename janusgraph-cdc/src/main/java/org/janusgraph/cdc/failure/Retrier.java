@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.failure;
 
+import java.util.List;
+import java.util.TreeMap;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
@@ -26,6 +28,7 @@ public final class Retrier {
     private final Duration maxWait;
     private final Duration patience;
     private final CountDownLatch stopped = new CountDownLatch(1);
+    private final Map<String, String> outages = new TreeMap<>();
     private final Set<String> reported = new HashSet<>();
     private final Map<String, Stopwatch> lastReport = new HashMap<>();
 
@@ -77,6 +80,7 @@ public final class Retrier {
     }
 
     public synchronized void report(OutageException outage) {
+        outages.put(outage.server(), outage.server() + " is unavailable: " + outage.getMessage());
         Stopwatch last = lastReport.get(outage.server());
         if ((last == null || last.elapsed().compareTo(REPORT_GAP) > 0) && reported.add(outage.server())) {
             lastReport.put(outage.server(), Stopwatch.createStarted());
@@ -84,7 +88,13 @@ public final class Retrier {
         }
     }
 
+    /** The ones that are being waited out. */
+    public synchronized List<String> outages() {
+        return List.copyOf(outages.values());
+    }
+
     public synchronized void recovered(String server) {
+        outages.remove(server);
         if (reported.remove(server)) {
             LOG.info("{} is back", server);
         }

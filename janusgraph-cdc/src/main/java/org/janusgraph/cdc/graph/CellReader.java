@@ -21,7 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.diskstorage.StaticBuffer;
@@ -110,7 +110,7 @@ public final class CellReader {
         } catch (DriverException e) {
             if (e instanceof ReadFailureException
                     && ((ReadFailureException) e).getReasonMap().containsValue(TOO_MANY_TOMBSTONES)) {
-                throw new UnreadableException("Cassandra refuses to read the row: it holds too many tombstones", e);
+                throw new UnreadableException("Cassandra refuses to read a row with so many tombstones", e);
             }
             throw new OutageException(SERVER, e);
         }

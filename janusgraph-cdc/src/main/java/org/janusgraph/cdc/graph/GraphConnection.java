@@ -1,5 +1,8 @@
 package org.janusgraph.cdc.graph;
 
+import org.janusgraph.cdc.patch.core.CapturingStore;
+import java.util.Set;
+import org.janusgraph.diskstorage.util.time.TimestampProvider;
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.ALLOW_SETTING_VERTEX_ID;
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.CLUSTER_MAX_PARTITIONS;
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.INDEX_BACKEND;
@@ -14,7 +17,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.reflect.FieldUtils;
-import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.patch.core.CdcOptions;
 import org.janusgraph.cdc.patch.core.IndexMode;
@@ -99,9 +102,9 @@ public final class GraphConnection implements AutoCloseable {
         return open(graphProperties, file -> {});
     }
 
-    /** The same, but where JanusGraph would create a keyspace for a misspelt name, this fails. */
+    /** The same, but it neither creates a keyspace for a misspelt name nor switches the table's CDC on. */
     public static GraphConnection openExisting(Path graphProperties) {
-        return open(graphProperties, GraphFile::requireKeyspace);
+        return open(graphProperties, GraphFile::leaveAsFound);
     }
 
     private static GraphConnection open(Path graphProperties, Consumer<ReadConfiguration> check) {
@@ -218,6 +221,30 @@ public final class GraphConnection implements AutoCloseable {
                 }
             }
         });
+    }
+
+    /** @throws CdcConfigurationException if there are none */
+    public Set<String> requireManagedIndexes() {
+        Set<String> managed = storedSettings.managedBackingIndexes();
+        if (managed.isEmpty()) {
+            throw new CdcConfigurationException("No index of the graph in keyspace " + keyspace()
+                    + " has CDC enabled. Set index.[X].cdc.enabled=true in the graph's properties.");
+        }
+        return managed;
+    }
+
+    /** Whether the edgestore table has CDC on. */
+    public boolean isCaptured() {
+        return ((CapturingStore) store).capturesEdgestore(settings);
+    }
+
+    public Heartbeats heartbeats() {
+        return new Heartbeats(store, clock());
+    }
+
+    /** What the cells' write timestamps count. */
+    public TimestampProvider clock() {
+        return settings.get(GraphDatabaseConfiguration.TIMESTAMP_PROVIDER);
     }
 
     public Configuration settings() {

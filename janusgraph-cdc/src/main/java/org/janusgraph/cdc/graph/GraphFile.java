@@ -1,12 +1,16 @@
 package org.janusgraph.cdc.graph;
 
+import org.janusgraph.diskstorage.configuration.ConfigElement;
+import org.janusgraph.cdc.patch.cql.EdgestoreCapture;
+import com.google.common.collect.Lists;
+import org.janusgraph.diskstorage.configuration.WriteConfiguration;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import java.io.File;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.core.JanusGraphFactory;
@@ -26,7 +30,17 @@ final class GraphFile {
 
     private GraphFile() {}
 
-    static void requireKeyspace(ReadConfiguration file) {
+    static void leaveAsFound(ReadConfiguration file) {
+        requireKeyspace(file);
+        WriteConfiguration masked = (WriteConfiguration) file;
+        masked.set(ConfigElement.getPath(EdgestoreCapture.CDC), false);
+        // Or opening would fail on a table that has CDC off, before anybody could be told so.
+        Lists.newArrayList(file.getKeys("index")).stream()
+                .filter(key -> key.endsWith(".cdc.synchronous"))
+                .forEach(key -> masked.set(key, true));
+    }
+
+    private static void requireKeyspace(ReadConfiguration file) {
         Configuration settings =
                 new BasicConfiguration(GraphDatabaseConfiguration.ROOT_NS, file, BasicConfiguration.Restriction.NONE);
         String keyspace = CqlIdentifier.fromCql(CQLStoreManager.determineKeyspaceName(settings))

@@ -1,5 +1,8 @@
 package org.janusgraph.cdc.graph;
 
+import org.janusgraph.cdc.patch.core.PatchedInstances;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
@@ -20,6 +23,7 @@ import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 
 /** What writers and workers tell each other through the graph's stored configuration. Never cached. */
 public final class StoredSettings {
+    private static final String LAST_SWEEP = "cdc.last-sweep";
     private final Configuration atOpen;
     private final KCVSConfiguration stored;
 
@@ -52,6 +56,20 @@ public final class StoredSettings {
     public void requestRepair(String backingIndex, String reason) {
         access(() -> stored.set(
                 CdcOptions.key(CdcOptions.REPAIR_NEEDED, backingIndex), reason + ", noticed at " + Instant.now()));
+    }
+
+    public void noteSweep(String result) {
+        access(() -> stored.set(LAST_SWEEP, Instant.now().truncatedTo(ChronoUnit.SECONDS) + ", " + result));
+    }
+
+    /** The latest pass that any worker finished. */
+    public Optional<String> lastSweep() {
+        return Optional.ofNullable(read().getConfiguration().get(LAST_SWEEP, String.class));
+    }
+
+    /** Whether each open instance is known to write markers. */
+    public Map<String, Boolean> openInstances() {
+        return PatchedInstances.amongOpen(read().getConfiguration());
     }
 
     /** Leaves a newer notice in place: the repair may have passed by what that one is about. */

@@ -1,5 +1,9 @@
 package org.janusgraph.cdc.worker;
 
+import java.util.HashMap;
+import java.time.Instant;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -14,13 +18,27 @@ final class Batch {
     /** Delayed visits are rounded up to this, so that they coalesce too. */
     private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+    private static final int MAX_SAMPLES = 10_000;
+
     final ChangeSet changes = new ChangeSet();
     final DelayedChanges delayed = new DelayedChanges();
     final List<DeadLetter> unreadable = new ArrayList<>();
     final List<String> losses = new ArrayList<>();
     final Checkpoint checkpoint = new Checkpoint();
     final long startNanos = System.nanoTime();
+    final Map<TopicPartition, Instant> newestWrites = new HashMap<>();
+    /** When some of the changes were committed. */
+    final List<Instant> sampledWrites = new ArrayList<>();
+
     long events;
+    /** Changes before coalescing. */
+    long named;
+
+    void sample(Instant written) {
+        if (sampledWrites.size() < MAX_SAMPLES) {
+            sampledWrites.add(written);
+        }
+    }
 
     /** @param knownSinceNanos when the events were written, or later */
     ChangeClassifier.Sink sink(long knownSinceNanos) {
@@ -29,6 +47,7 @@ final class Batch {
             public void changed(Change change, int delaySeconds) {
                 long due = knownSinceNanos + TimeUnit.SECONDS.toNanos(delaySeconds);
                 change.visibleFrom(due);
+                named++;
                 if (delaySeconds == 0 || due <= startNanos) {
                     changes.add(change);
                 } else {
@@ -52,6 +71,8 @@ final class Batch {
         checkpoint.extendTo(later.checkpoint);
 
         events += later.events;
+        newestWrites.putAll(later.newestWrites);
+        later.sampledWrites.forEach(this::sample);
     }
 
     /** A measure of the memory that it holds, in changes. A dead letter carries a copy of its record. */

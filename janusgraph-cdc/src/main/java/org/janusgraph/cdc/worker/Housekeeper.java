@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.worker;
 
+import java.util.Map;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
@@ -26,7 +27,7 @@ final class Housekeeper implements Runnable {
 
     private final Engine engine;
     private final DeadLetterTopic deadLetters;
-    private final Progress progress;
+    private final Telemetry telemetry;
     private final BooleanSupplier leader;
 
     /** A refused document keeps its old expiry time, and would be due again at every tick. */
@@ -35,10 +36,10 @@ final class Housekeeper implements Runnable {
             .expireAfterWrite(Duration.ofHours(1))
             .build();
 
-    Housekeeper(Engine engine, DeadLetterTopic deadLetters, Progress progress, BooleanSupplier leader) {
+    Housekeeper(Engine engine, DeadLetterTopic deadLetters, Telemetry telemetry, BooleanSupplier leader) {
         this.engine = engine;
         this.deadLetters = deadLetters;
-        this.progress = progress;
+        this.telemetry = telemetry;
         this.leader = leader;
     }
 
@@ -51,6 +52,7 @@ final class Housekeeper implements Runnable {
         Retrier retrier = engine.retrier();
         // Connects while the consumers join their group, and tells of a problem before there is work to hold up.
         for (ManagedIndex index : retrier.get(engine.schema()::read).indexes()) {
+            telemetry.documentsOf(index.name()).increment(0);
             if (engine.isMissing(index)) {
                 LOG.warn(
                         "The index {} is missing from index.{}, or lacks its mappings",
@@ -59,9 +61,11 @@ final class Housekeeper implements Runnable {
             }
         }
         for (long tick = 0; ; tick++) {
+            Map<String, String> repairs = retrier.get(engine.graph().storedSettings()::repairsNeeded);
+            telemetry.repairsNeeded(repairs.size());
             if (tick % TICKS_PER_REPORT == 0) {
-                progress.log();
-                retrier.get(engine.graph().storedSettings()::repairsNeeded).forEach(Housekeeper::warnRepairNeeded);
+                telemetry.log();
+                repairs.forEach(Housekeeper::warnRepairNeeded);
             }
             retrier.sleep(TICK);
             boolean more = leader.getAsBoolean();
@@ -85,7 +89,7 @@ final class Housekeeper implements Runnable {
         Outcome outcome = engine.apply(due);
         outcome.refusals().forEach(refusal -> refused.put(refusal.element().documentId(), true));
         engine.retrier().run(() -> deadLetters.publish(Lists.transform(outcome.refusals(), DeadLetter::of)));
-        progress.add(0, outcome.documents(), outcome.refusals().size());
+        telemetry.applied(outcome);
         return due.size() >= EXPIRED_PER_ROUND && outcome.missingIndexes().isEmpty();
     }
 }

@@ -29,7 +29,7 @@ final class Indexer implements Runnable {
     private final Window window;
     private final Engine engine;
     private final DeadLetterTopic deadLetters;
-    private final Progress progress;
+    private final Telemetry telemetry;
     private final DelayedChanges delayed = new DelayedChanges();
 
     /** Checkpoints in delivery order, each with the time of its last delayed visit. */
@@ -41,12 +41,12 @@ final class Indexer implements Runnable {
 
     private volatile boolean finishing;
 
-    Indexer(ConsumeLoop source, Window window, Engine engine, DeadLetterTopic deadLetters, Progress progress) {
+    Indexer(ConsumeLoop source, Window window, Engine engine, DeadLetterTopic deadLetters, Telemetry telemetry) {
         this.source = source;
         this.window = window;
         this.engine = engine;
         this.deadLetters = deadLetters;
-        this.progress = progress;
+        this.telemetry = telemetry;
     }
 
     /** Makes {@link #run} return when it runs out of work. */
@@ -71,6 +71,9 @@ final class Indexer implements Runnable {
             if (changes.size() > 0) {
                 apply(changes);
             }
+            if (batch != null) {
+                telemetry.finished(batch);
+            }
             while (!unfinished.isEmpty() && unfinished.element().getValue() <= now) {
                 unfinished.remove().getKey().reach();
             }
@@ -91,7 +94,6 @@ final class Indexer implements Runnable {
         }
         delayed.addAll(batch.delayed);
         unfinished.add(Map.entry(batch.checkpoint, batch.delayed.lastDue(now)));
-        progress.add(batch.events, 0, batch.unreadable.size());
         return batch.changes;
     }
 
@@ -104,7 +106,7 @@ final class Indexer implements Runnable {
         Outcome outcome = engine.apply(changes);
         List<DeadLetter> letters = Lists.transform(outcome.refusals(), DeadLetter::of);
         engine.retrier().run(() -> deadLetters.publish(letters));
-        progress.add(0, outcome.documents(), letters.size());
+        telemetry.applied(outcome);
         if (!outcome.missingIndexes().isEmpty()) {
             // Kafka keeps the missing index's work for us, while the other indexes go on.
             unfinished.forEach(checkpoint -> checkpoint.getKey().hold());
@@ -121,6 +123,7 @@ final class Indexer implements Runnable {
         boolean anyResolved = missingIndexes
                 .keySet()
                 .removeIf(id -> indexes.stream().noneMatch(index -> index.id() == id && engine.isMissing(index)));
+        telemetry.missing(this, missingIndexes.values());
         if (anyResolved) {
             LOG.info("A missing index is back, or no longer in use. Reading the held changes again.");
             source.rewind();

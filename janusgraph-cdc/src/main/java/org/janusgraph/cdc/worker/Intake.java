@@ -1,39 +1,39 @@
 package org.janusgraph.cdc.worker;
 
-import java.time.Duration;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.decode.CellEvent;
 import org.janusgraph.cdc.change.ChangeClassifier;
 import org.janusgraph.cdc.consume.ConsumeLoop;
-import org.janusgraph.cdc.consume.Delivery;
-import org.janusgraph.cdc.consume.TopicGuard;
 import org.janusgraph.cdc.deadletter.DeadLetter;
-import org.janusgraph.cdc.decode.CellEvent;
-import org.janusgraph.cdc.decode.RecordDecoder;
-import org.janusgraph.cdc.failure.Retrier;
-import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.consume.Delivery;
+import java.time.Duration;
+import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.consume.EventReader;
 import org.janusgraph.cdc.schema.IndexCatalog;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Optional;
+import org.janusgraph.cdc.failure.Retrier;
+import org.janusgraph.cdc.common.Signal;
 /** Takes deliveries from one consumer, and turns each into the batch of changes that it calls for. */
 final class Intake implements Runnable {
     private static final Duration TICK = Duration.ofMillis(100);
 
     private final ConsumeLoop source;
-    private final RecordDecoder decoder;
-    private final TopicGuard guard;
+    private final EventReader reader;
     private final Engine engine;
     private final ChangeClassifier classifier;
     private final Window window;
+    private final Pulse pulse;
+    private final Heartbeat heartbeat;
 
-    Intake(ConsumeLoop source, RecordDecoder decoder, TopicGuard guard, Engine engine, Window window) {
+    Intake(ConsumeLoop source, EventReader reader, Engine engine, Window window, Pulse pulse, Heartbeat heartbeat) {
         this.source = source;
-        this.decoder = decoder;
-        this.guard = guard;
+        this.reader = reader;
         this.engine = engine;
-        this.classifier =
-                new ChangeClassifier(engine.graph().ids(), engine.schema().types());
+        this.classifier = new ChangeClassifier(engine.graph().ids(), engine.schema().types());
         this.window = window;
+        this.pulse = pulse;
+        this.heartbeat = heartbeat;
     }
 
     @Override
@@ -44,7 +44,7 @@ final class Intake implements Runnable {
             Delivery delivery = source.take(TICK);
             if (delivery != null) {
                 Batch batch = retrier.get(() -> classify(delivery));
-                guard.judge();
+                reader.judge();
                 while (!window.offer(batch, delivery.hasBacklog(), TICK)) {
                     retrier.checkRunning();
                 }
@@ -58,46 +58,50 @@ final class Intake implements Runnable {
         Batch batch = new Batch();
         batch.checkpoint.extendTo(delivery.checkpoint());
         batch.losses.addAll(delivery.gaps());
-        for (Delivery.Slice slice : delivery.slices()) {
-            ChangeClassifier.Sink sink = batch.sink(slice.knownSinceNanos());
-            // The first record of a slice, and the first after a bad one, vouch for the topic.
-            boolean vouched = false;
-            for (ConsumerRecord<byte[], byte[]> record : slice.records()) {
-                CellEvent event = decode(record, batch);
-                if (event != null && !vouched) {
-                    guard.checkSource(record.topic(), event);
-                    guard.readable(record.topic());
-                }
-                vouched = event != null && classify(record, event, catalog, batch, sink);
-            }
-            batch.events += slice.records().size();
-        }
+        delivery.slices().forEach(slice -> new SliceIntake(slice, catalog, batch).run());
         return batch;
     }
 
-    private @Nullable CellEvent decode(ConsumerRecord<byte[], byte[]> record, Batch batch) {
-        try {
-            return UnreadableException.whileParsing("record", () -> decoder.decode(record.key(), record.value()));
-        } catch (UnreadableException e) {
-            guard.unreadable(record, e);
-            batch.unreadable.add(DeadLetter.of(record, e));
-            return null;
-        }
-    }
+    /** A write time costs a full parse, so only a slice's first event, first change and last event are asked. */
+    private final class SliceIntake {
+        private final Delivery.Slice slice;
+        private final IndexCatalog catalog;
+        private final Batch batch;
+        private final ChangeClassifier.Sink sink;
+        private @Nullable CellEvent last;
+        private boolean sampled;
 
-    private boolean classify(
-            ConsumerRecord<byte[], byte[]> record,
-            CellEvent event,
-            IndexCatalog catalog,
-            Batch batch,
-            ChangeClassifier.Sink sink) {
-        try {
+        SliceIntake(Delivery.Slice slice, IndexCatalog catalog, Batch batch) {
+            this.slice = slice;
+            this.catalog = catalog;
+            this.batch = batch;
+            this.sink = batch.sink(slice.knownSinceNanos());
+        }
+
+        void run() {
+            reader.read(slice, (record, event) -> take(event), (record, cause) -> batch.unreadable.add(DeadLetter.of(record, cause)));
+            batch.events += slice.records().size();
+            Optional.ofNullable(last).flatMap(this::timeOf).ifPresent(time -> batch.newestWrites.put(slice.partition(), time));
+        }
+
+        private void take(CellEvent event) {
+            if (last == null) {
+                pulse.arrived(slice.partition(), timeOf(event));
+            }
+            last = event;
+            if (Signal.HEARTBEAT.isIn(event.column())) {
+                heartbeat.heard(slice.partition(), event.row());
+            }
+            long before = batch.named;
             classifier.classify(event, catalog, sink);
-            return true;
-        } catch (UnreadableException e) {
-            guard.checkSource(record.topic(), event);
-            batch.unreadable.add(DeadLetter.of(record, e));
-            return false;
+            if (!sampled && batch.named > before) {
+                sampled = true;
+                timeOf(event).ifPresent(batch::sample);
+            }
+        }
+
+        private Optional<Instant> timeOf(CellEvent event) {
+            return event.writtenAt(engine.graph().clock());
         }
     }
 }

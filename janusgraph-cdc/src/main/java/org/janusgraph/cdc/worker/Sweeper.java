@@ -14,7 +14,7 @@ import org.janusgraph.cdc.audit.Auditor;
 import org.janusgraph.cdc.audit.Part;
 import org.janusgraph.cdc.audit.Report;
 import org.janusgraph.cdc.audit.ScanOptions;
-import org.janusgraph.cdc.config.CdcConfigurationException;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.config.WorkerSettings;
 import org.janusgraph.cdc.deadletter.DeadLetter;
@@ -34,6 +34,7 @@ final class Sweeper {
 
     private final Engine engine;
     private final Auditor auditor;
+    private final Telemetry telemetry;
     private final IntPredicate ownsShare;
     private final int rate;
     private final Duration pause;
@@ -42,12 +43,13 @@ final class Sweeper {
     private final RateLimiter urgentAttempts = RateLimiter.create(1.0 / 30);
 
     /** @param ownsShare whether this worker is the one in its group to do the work of that number */
-    Sweeper(Engine engine, DeadLetterTopic deadLetters, WorkerSettings settings, IntPredicate ownsShare) {
+    Sweeper(Engine engine, DeadLetterTopic deadLetters, Telemetry telemetry, WorkerSettings settings, IntPredicate ownsShare) {
         this.engine = engine;
-        this.auditor = new Auditor(
-                engine,
-                outcome -> engine.retrier()
-                        .run(() -> deadLetters.publish(Lists.transform(outcome.refusals(), DeadLetter::of))));
+        this.telemetry = telemetry;
+        this.auditor = new Auditor(engine, outcome -> {
+            engine.retrier().run(() -> deadLetters.publish(Lists.transform(outcome.refusals(), DeadLetter::of)));
+            telemetry.applied(outcome);
+        });
         this.ownsShare = ownsShare;
         this.rate = settings.number(Setting.SWEEP_RATE);
         this.pause = settings.millis(Setting.SWEEP_PAUSE_MS);
@@ -85,7 +87,12 @@ final class Sweeper {
         }
         Report total = new Report();
         reports.forEach(report -> total.addAll(Completions.join(report)));
-        LOG.info("Swept {} of {} parts: {}", reports.size(), parts.size(), total.summary());
+        telemetry.swept(total);
+        if (!reports.isEmpty()) {
+            String result = reports.size() + " of " + parts.size() + " parts: " + total.summary();
+            LOG.info("Swept {}", result);
+            engine.retrier().run(() -> engine.graph().storedSettings().noteSweep(result));
+        }
     }
 
     private void repairIfNeeded() {
@@ -97,10 +104,16 @@ final class Sweeper {
         if (!damaged.isEmpty()
                 && !Collections.disjoint(damaged, auditor.comparableBackingIndexes())
                 && urgentAttempts.tryAcquire()) {
-            attempt(() -> LOG.info(
-                    "Repaired after a loss: {}",
-                    auditor.repair(new ScanOptions().rate((double) rate * URGENCY), false)
-                            .summary()));
+            attempt(this::repairAtOnce);
+        }
+    }
+
+    private void repairAtOnce() {
+        Report report = auditor.repair(new ScanOptions().rate((double) rate * URGENCY), false);
+        LOG.info("Repaired after a loss: {}", report.summary());
+        if (!report.isComplete()) {
+            LOG.warn("Some rows could not be scanned, so the repair stays needed. Run janusgraph-cdc verify to see which.");
+            engine.retrier().sleep(pause);
         }
     }
 

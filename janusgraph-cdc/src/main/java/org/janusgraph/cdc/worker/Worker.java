@@ -1,28 +1,25 @@
 package org.janusgraph.cdc.worker;
 
-import com.google.common.base.Stopwatch;
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.IntPredicate;
-import org.janusgraph.cdc.apply.Engine;
-import org.janusgraph.cdc.config.CdcConfigurationException;
-import org.janusgraph.cdc.config.Setting;
-import org.janusgraph.cdc.config.WorkerSettings;
 import org.janusgraph.cdc.consume.ConsumeLoop;
-import org.janusgraph.cdc.consume.TopicGuard;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.janusgraph.cdc.failure.Crew;
 import org.janusgraph.cdc.deadletter.DeadLetterTopic;
-import org.janusgraph.cdc.decode.RecordDecoder;
+import java.time.Duration;
+import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.consume.EventReader;
 import org.janusgraph.cdc.graph.GraphConnection;
-import org.jspecify.annotations.Nullable;
+import java.util.function.IntPredicate;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
-/** Starts the threads, and stops them all when asked to or when one of them dies. */
+import java.util.Optional;
+import org.janusgraph.cdc.decode.RecordDecoder;
+import java.util.Set;
+import org.janusgraph.cdc.config.Setting;
+import org.janusgraph.cdc.config.WorkerSettings;
+import io.micrometer.core.instrument.MeterRegistry;
+/** Starts the threads, and stops them in the order that loses the least work. */
 public final class Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Duration TIME_TO_FINISH = Duration.ofSeconds(4);
@@ -30,110 +27,75 @@ public final class Worker {
 
     private final Engine engine;
     private final DeadLetterTopic deadLetters;
-    private final List<ConsumeLoop> consumers = new ArrayList<>();
+    private final Pulse pulse;
+    private final Telemetry telemetry;
+    private final Crew crew = new Crew(this::shutDown);
+    private final List<ConsumeLoop> consumers = new CopyOnWriteArrayList<>();
     private final List<Indexer> indexers = new ArrayList<>();
     private final List<Thread> consumerThreads = new ArrayList<>();
     private final List<Thread> indexerThreads = new ArrayList<>();
-    private final CompletableFuture<Void> ended = new CompletableFuture<>();
-    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    private volatile boolean stopping;
 
-    private Worker(Engine engine, DeadLetterTopic deadLetters) {
-        this.engine = engine;
-        this.deadLetters = deadLetters;
+    private Worker(GraphConnection graph, WorkerSettings settings, MeterRegistry registry) {
+        engine = new Engine(graph, settings.newRetrier());
+        deadLetters = new DeadLetterTopic(settings);
+        pulse = new Pulse(consumers, settings.number(Setting.HEARTBEAT_MS) > 0);
+        telemetry = new Telemetry(registry, graph.keyspace(), settings, pulse, engine.retrier());
     }
 
     /** @throws CdcConfigurationException before anything is consumed, if there is nothing that it could do */
-    public static Worker start(GraphConnection graph, WorkerSettings settings, RecordDecoder decoder) {
-        Set<String> backingIndexes = graph.storedSettings().managedBackingIndexes();
-        if (backingIndexes.isEmpty()) {
-            throw new CdcConfigurationException("No index of the graph in keyspace " + graph.keyspace()
-                    + " has CDC enabled. Set index.[X].cdc.enabled=true in the graph's properties.");
-        }
-        TopicGuard guard = new TopicGuard(graph.keyspace());
-        settings.topics().forEach(guard::checkName);
-        Worker worker = new Worker(new Engine(graph, settings.newRetrier()), new DeadLetterTopic(settings));
-        try {
-            worker.startThreads(settings, decoder, guard);
-        } catch (RuntimeException e) {
-            worker.stop();
-            throw e;
-        }
+    public static Worker start(GraphConnection graph, WorkerSettings settings, RecordDecoder decoder, MeterRegistry registry) {
+        Set<String> backingIndexes = graph.requireManagedIndexes();
+        EventReader reader = new EventReader(decoder, graph.keyspace(), settings.topics());
+        Worker worker = new Worker(graph, settings, registry);
+        worker.crew.start(() -> worker.spawn(settings, reader));
         LOG.info("Maintaining index {} of keyspace {} from {}", backingIndexes, graph.keyspace(), settings.topics());
         return worker;
     }
 
-    private synchronized void startThreads(WorkerSettings settings, RecordDecoder decoder, TopicGuard guard) {
-        Progress progress = new Progress();
+    private void spawn(WorkerSettings settings, EventReader reader) {
+        Heartbeat heartbeat = new Heartbeat(engine, settings, pulse);
         for (int i = 0; i < settings.number(Setting.WORKER_THREADS); i++) {
             ConsumeLoop consumer = new ConsumeLoop(settings, engine.retrier());
             Window window = new Window();
-            Indexer indexer = new Indexer(consumer, window, engine, deadLetters, progress);
+            Indexer indexer = new Indexer(consumer, window, engine, deadLetters, telemetry);
             consumers.add(consumer);
             indexers.add(indexer);
-            consumerThreads.add(spawn("cdc-consume-" + i, consumer));
-            indexerThreads.add(spawn("cdc-index-" + i, indexer));
-            spawn("cdc-intake-" + i, new Intake(consumer, decoder, guard, engine, window));
+            consumerThreads.add(crew.spawn("cdc-consume-" + i, consumer));
+            indexerThreads.add(crew.spawn("cdc-index-" + i, indexer));
+            crew.spawn("cdc-intake-" + i, new Intake(consumer, reader, engine, window, pulse, heartbeat));
         }
         IntPredicate ownsShare = number -> consumers.stream().anyMatch(consumer -> consumer.ownsShare(number));
-        spawn("cdc-housekeeper", new Housekeeper(engine, deadLetters, progress, () -> ownsShare.test(0)));
-        if (settings.number(Setting.SWEEP_RATE) > 0) {
-            Sweeper sweeper = new Sweeper(engine, deadLetters, settings, ownsShare);
-            spawn("cdc-sweeper", sweeper::sweepUntilStopped);
-            // A thread of its own, since one part of a sweep can take hours.
-            spawn("cdc-repairer", sweeper::repairLossesUntilStopped);
+        crew.spawn("cdc-housekeeper", new Housekeeper(engine, deadLetters, telemetry, () -> ownsShare.test(0)));
+        if (settings.number(Setting.HEARTBEAT_MS) > 0) {
+            crew.spawn("cdc-heartbeat", heartbeat);
         }
-    }
-
-    private Thread spawn(String name, Runnable work) {
-        Thread thread = new Thread(work, name);
-        // One that is abandoned in the middle of a call to a dead server must not keep the JVM alive.
-        thread.setDaemon(true);
-        thread.setUncaughtExceptionHandler((dead, cause) -> {
-            if (!stopping && failure.compareAndSet(null, cause)) {
-                stop();
-            }
-        });
-        thread.start();
-        return thread;
+        if (settings.number(Setting.SWEEP_RATE) > 0) {
+            Sweeper sweeper = new Sweeper(engine, deadLetters, telemetry, settings, ownsShare);
+            crew.spawn("cdc-sweeper", sweeper::sweepUntilStopped);
+            // A thread of its own, since one part of a sweep can take hours.
+            crew.spawn("cdc-repairer", sweeper::repairLossesUntilStopped);
+        }
     }
 
     /** Finishes the work in hand if that takes a few seconds, and abandons it otherwise. Done work is committed. */
-    public synchronized void stop() {
-        if (stopping) {
-            return;
-        }
-        stopping = true;
-        try {
-            consumers.forEach(ConsumeLoop::stopReading);
-            indexers.forEach(Indexer::finish);
-            join(indexerThreads, TIME_TO_FINISH);
-            engine.retrier().stop();
-            consumers.forEach(ConsumeLoop::stop);
-            join(consumerThreads, TIME_TO_LEAVE);
-            engine.close();
-            deadLetters.close();
-        } finally {
-            Throwable cause = failure.get();
-            if (cause == null) {
-                ended.complete(null);
-            } else {
-                ended.completeExceptionally(cause);
-            }
-        }
+    private void shutDown() {
+        consumers.forEach(ConsumeLoop::stopReading);
+        indexers.forEach(Indexer::finish);
+        Crew.join(indexerThreads, TIME_TO_FINISH);
+        engine.retrier().stop();
+        consumers.forEach(ConsumeLoop::stop);
+        Crew.join(consumerThreads, TIME_TO_LEAVE);
+        engine.close();
+        deadLetters.close();
+        telemetry.close();
     }
 
-    private static void join(List<Thread> threads, Duration time) {
-        Stopwatch waited = Stopwatch.createStarted();
-        for (Thread thread : threads) {
-            if (thread != Thread.currentThread()) {
-                Uninterruptibles.joinUninterruptibly(thread, time.minus(waited.elapsed()));
-            }
-        }
+    public Crew crew() {
+        return crew;
     }
 
-    /** Completes when the worker has stopped, exceptionally if a failure stopped it. */
-    public CompletableFuture<Void> ended() {
-        return ended.copy();
+    /** Why it is not ready. */
+    public Optional<String> problem() {
+        return crew.ended().isDone() ? Optional.of("The worker has stopped") : telemetry.problem();
     }
 }

@@ -100,7 +100,8 @@ final class Backlog implements AutoCloseable {
             long left = events;
             while (left > 0 && worker.isAlive() && meter.clock.elapsed().compareTo(limit) < 0) {
                 Poll.sleep(Duration.ofMillis(100));
-                left = sum(ends) - sum(offsets.committed(group));
+                // Heartbeats take a partition past its end.
+                left = sum(ends) - sum(Maps.transformEntries(offsets.committed(group), (partition, done) -> Math.min(done, ends.getOrDefault(partition, 0L))));
             }
             String problem = worker.isAlive()
                     ? "unfinished, at %d%%".formatted(100 - 100 * left / events)
@@ -173,7 +174,7 @@ final class Backlog implements AutoCloseable {
     /** What the servers do between its creation and {@link #stop}. */
     private final class Meter {
         private final long reads = rowReads();
-        private final long writes = documentWrites();
+        private final long writes = fixture.documentWrites();
         private final Map<Server, Duration> cpu = Maps.toMap(stack.servers(), Server::cpuTime);
         private final Stopwatch clock = Stopwatch.createStarted();
 
@@ -183,7 +184,7 @@ final class Backlog implements AutoCloseable {
             cpu.forEach((server, start) ->
                     used.put(server.toString(), server.cpuTime().minus(start)));
             used.put("itself", ownCpu);
-            return new Run(time, rowReads() - reads, documentWrites() - writes, used, problem);
+            return new Run(time, rowReads() - reads, fixture.documentWrites() - writes, used, problem);
         }
     }
 
@@ -196,14 +197,6 @@ final class Backlog implements AutoCloseable {
                 "SELECT count FROM system_views.local_read_latency WHERE keyspace_name = ? AND table_name = 'edgestore'";
         return requireNonNull(stack.cql().execute(query, fixture.keyspace()).one())
                 .getLong(0);
-    }
-
-    private long documentWrites() {
-        JsonNode indexing = stack.search()
-                .request("GET", fixture.esIndex("*") + "/_stats/indexing", null)
-                .at("/_all/total/indexing");
-        return indexing.path("index_total").asLong()
-                + indexing.path("delete_total").asLong();
     }
 
     private static long sum(Map<TopicPartition, Long> offsets) {

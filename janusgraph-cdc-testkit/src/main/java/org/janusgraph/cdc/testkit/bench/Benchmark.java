@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.testkit.bench;
 
+import org.janusgraph.cdc.testkit.stack.Connector;
+import org.janusgraph.cdc.testkit.stack.Layout;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.time.Duration;
@@ -46,6 +48,9 @@ public final class Benchmark implements Callable<Integer> {
             description = "On these of the workloads, also time backfill, verify and stock REINDEX.")
     private Set<Workload> scans = EnumSet.noneOf(Workload.class);
 
+    @Option(names = "--connector", description = "STOCK keys by cell, and OURS partitions by row.")
+    private Connector connector = Connector.STOCK;
+
     @Option(names = "--runs", description = "Runs of our daemon per workload.")
     private int runs = 3;
 
@@ -88,7 +93,7 @@ public final class Benchmark implements Callable<Integer> {
         }
         boolean correct = true;
         try (ScratchFolder folder = new ScratchFolder("janusgraph-cdc-benchmark");
-                Stack stack = Stack.start(folder.path())) {
+                Stack stack = Stack.start(folder.path(), Layout.STANDARD, connector)) {
             for (Workload workload : workloads) {
                 try (Backlog backlog = new Backlog(stack, workload)) {
                     System.out.printf(

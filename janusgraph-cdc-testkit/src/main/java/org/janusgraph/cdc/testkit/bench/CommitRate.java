@@ -50,9 +50,9 @@ public final class CommitRate {
         run("cdc-only, with Debezium on the same cores", captured, Classpaths.current(), Mode.CDC_ONLY);
         captured.awaitCaptured();
         GraphFixture alone = stack.newGraph("alone");
-        stack.debezium().pause();
+        stack.capture().pause();
         run("cdc-only, with Debezium paused", alone, Classpaths.current(), Mode.CDC_ONLY);
-        stack.debezium().resume();
+        stack.capture().resume();
         alone.awaitCaptured();
     }
 

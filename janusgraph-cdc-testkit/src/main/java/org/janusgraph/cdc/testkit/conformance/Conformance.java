@@ -22,7 +22,7 @@ public final class Conformance {
         try (ScratchFolder folder = new ScratchFolder("janusgraph-cdc-conformance");
                 Stack stack = Stack.start(folder.path())) {
             // No worker runs: many of the tests damage the index on purpose, and expect it to stay damaged.
-            stack.debezium().kill();
+            stack.capture().kill();
             stack.kafka().kill();
             // The suite mostly waits, so the three run side by side.
             ChildJvm stock = start(stack, "stock", Classpaths.stockJanusGraph(), Mode.CDC_OFF);

@@ -31,7 +31,7 @@ public final class Demo {
             System.exit(2);
         }
         Demo demo = new Demo();
-        demo.step("Starting Cassandra, Kafka, Debezium and Elasticsearch on loopback");
+        demo.step("Starting Cassandra, capture, Kafka and Elasticsearch on loopback");
         boolean equal;
         try (ScratchFolder folder = new ScratchFolder("janusgraph-cdc-demo");
                 Stack stack = Stack.start(folder.path())) {

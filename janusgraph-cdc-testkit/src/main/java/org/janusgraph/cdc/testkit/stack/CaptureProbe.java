@@ -1,5 +1,8 @@
 package org.janusgraph.cdc.testkit.stack;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import org.apache.commons.lang3.StringUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -17,7 +20,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.utils.Utils;
 
 /**
- * Sends a harmless change through the pipeline to each partition of a graph's topic. Debezium keeps the commit log's
+ * Sends a harmless change through the pipeline to each partition of a graph's topic. Capture keeps the commit log's
  * order within a partition, so once all have arrived, so has everything before them.
  */
 final class CaptureProbe {
@@ -41,35 +44,43 @@ final class CaptureProbe {
     void await(Duration timeout) {
         Map<TopicPartition, Long> ends = fixture.endOffsets();
         Map<String, byte[]> pending = oneRowPerPartition(ends.size());
+        // Each node sends a copy, from a segment of its own.
+        SetMultimap<String, String> copies = HashMultimap.create();
         try (KafkaConsumer<String, byte[]> consumer = newConsumer()) {
             consumer.assign(ends.keySet());
             ends.forEach(consumer::seek);
             long deadline = System.nanoTime() + timeout.toNanos();
             long nextSend = System.nanoTime();
             while (!pending.isEmpty()) {
-                if (System.nanoTime() - deadline >= 0) {
-                    throw stack.debezium().process().failure("No probe reached " + fixture.topic() + " in " + timeout);
+                if (System.nanoTime() - deadline >= 0 || !stack.capture().process().isAlive()) {
+                    throw stack.capture().process().failure("No probe reached " + fixture.topic() + " in " + timeout);
                 }
-                // Debezium can lose events, probes included.
+                // The stock connector can lose events, probes included.
                 if (System.nanoTime() - nextSend >= 0) {
                     pending.values().forEach(this::send);
                     nextSend = System.nanoTime() + RESEND_AFTER.toNanos();
                 }
                 for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMillis(100))) {
-                    pending.remove(record.key());
+                    if (pending.containsKey(record.key())) {
+                        copies.put(record.key(), StringUtils.substringBetween(new String(record.value(), UTF_8), "CommitLog-", ".log"));
+                        if (copies.get(record.key()).size() >= stack.layout().nodes()) {
+                            pending.remove(record.key());
+                        }
+                    }
                 }
             }
         }
     }
 
     /** Rows by the Kafka key that their probe will have. */
-    private static Map<String, byte[]> oneRowPerPartition(int partitions) {
+    private Map<String, byte[]> oneRowPerPartition(int partitions) {
         Map<Integer, byte[]> rows = new HashMap<>();
         while (rows.size() < partitions) {
             byte[] row = ByteBuffer.allocate(Long.BYTES)
                     .putLong(NEXT_ROW.addAndGet(ROW_STEP))
                     .array();
-            rows.put(Utils.toPositive(Utils.murmur2(kafkaKey(row).getBytes(UTF_8))) % partitions, row);
+            byte[] hashed = stack.connector() == Connector.STOCK ? kafkaKey(row).getBytes(UTF_8) : row;
+            rows.put(Utils.toPositive(Utils.murmur2(hashed)) % partitions, row);
         }
         Map<String, byte[]> byKey = new HashMap<>();
         rows.values().forEach(row -> byKey.put(kafkaKey(row), row));

@@ -1,11 +1,12 @@
 package org.janusgraph.cdc.testkit.stack;
 
+import com.google.common.base.Preconditions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
 
-/** Creates a graph's topic, keyspace and edgestore in the order that a running Debezium can follow. */
+/** Creates a graph's topic, keyspace and edgestore in an order that the stock connector can follow too. */
 final class CapturedKeyspace {
     private static final int PARTITIONS = 4;
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
@@ -23,8 +24,7 @@ final class CapturedKeyspace {
                 new NewTopic(fixture.topic(), PARTITIONS, (short) 1).configs(Map.of("max.message.bytes", "30000000"));
         Unchecked.run(() -> stack.admin().createTopics(List.of(topic)).all().get());
 
-        // Debezium misses a table that it first sees together with its keyspace.
-        execute("CREATE KEYSPACE \"%s\" WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
+        execute("CREATE KEYSPACE \"%s\" WITH replication = {'class': 'SimpleStrategy', 'replication_factor': " + stack.layout().nodes() + "}");
         awaitLogged("Added keyspace [CREATE KEYSPACE %s ");
         execute("CREATE TABLE \"%s\".edgestore (key blob, column1 blob, value blob, PRIMARY KEY (key, column1))"
                 + " WITH compression = {'class': 'LZ4Compressor', 'chunk_length_in_kb': 64} AND cdc = true");
@@ -34,13 +34,14 @@ final class CapturedKeyspace {
 
     private void execute(String statement) {
         stack.cql().execute(statement.formatted(fixture.keyspace()));
+        Preconditions.checkState(Poll.until(TIMEOUT, stack.cql()::checkSchemaAgreement), "The nodes do not agree on the schema");
     }
 
     private void awaitLogged(String message) {
         String expected = message.formatted(fixture.keyspace());
-        Server debezium = stack.debezium();
+        Server debezium = stack.capture();
         // It quotes a name only where CQL needs that.
-        if (!Poll.until(TIMEOUT, () -> debezium.output().replace("\"", "").contains(expected))) {
+        if (stack.connector() == Connector.STOCK && !Poll.until(TIMEOUT, () -> debezium.output().replace("\"", "").contains(expected))) {
             throw debezium.process().failure("Debezium never logged '" + expected + "'");
         }
     }

@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.testkit.stack;
 
+import java.util.stream.IntStream;
+import java.util.List;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,14 +11,39 @@ import java.util.stream.Stream;
 /** Configures and launches one Cassandra node with CDC on. */
 final class CassandraSetup {
     private final ServerFolder folder;
-    private final int port = Ports.free();
+    private final Layout layout;
+    private final String host;
+    private final int port;
     private final Path config;
 
-    CassandraSetup(Path workDir) {
-        folder = new ServerFolder(workDir, "cassandra");
-        config = folder.render("cassandra.yaml", Map.of("port", port, "storagePort", Ports.free()));
-        // Debezium watches this folder, and may be up first.
-        Unchecked.run(() -> Files.createDirectory(folder.dir().resolve("cdc_raw")));
+    /** The nodes of a cluster share their ports, and differ in their loopback address. */
+    CassandraSetup(Path workDir, String name, Layout layout, int number, int port, int storagePort) {
+        this.layout = layout;
+        this.port = port;
+        host = hosts(layout).get(number);
+        folder = new ServerFolder(workDir, name);
+        config = folder.render(
+                "cassandra.yaml",
+                Map.of(
+                        "host", host,
+                        "port", port,
+                        "storagePort", storagePort,
+                        "seeds", String.join(",", hosts(layout)),
+                        "token", number * Long.divideUnsigned(-1, layout.nodes())));
+        // The stock connector watches this folder, and may be up first.
+        Unchecked.run(() -> Files.createDirectory(cdcRaw()));
+    }
+
+    static List<String> hosts(Layout layout) {
+        return IntStream.rangeClosed(1, layout.nodes()).mapToObj(number -> "127.0.0." + number).toList();
+    }
+
+    String host() {
+        return host;
+    }
+
+    Path cdcRaw() {
+        return folder.dir().resolve("cdc_raw");
     }
 
     /** What Cassandra's classes need on JDK 17, in Debezium's JVM too. */
@@ -57,8 +84,10 @@ final class CassandraSetup {
     }
 
     ChildJvm launch() {
-        String classpath = Classpaths.dependencies("cassandra");
-        return folder.jvm(classpath, "org.apache.cassandra.service.CassandraDaemon", "2g")
+        boolean old = layout == Layout.CASSANDRA_4;
+        String classpath = Classpaths.dependencies(old ? "cassandra4" : "cassandra");
+        Path jdk = old ? Classpaths.jdk11() : Path.of(System.getProperty("java.home"));
+        return folder.jvm(jdk, classpath, "org.apache.cassandra.service.CassandraDaemon", "2g")
                 .jvmOptions(moduleOptions())
                 .jvmOptions(
                         "-javaagent:" + memoryMeter(classpath),
@@ -68,7 +97,7 @@ final class CassandraSetup {
                         "-Dcassandra.storagedir=" + folder.dir(),
                         // A lone node has nobody to wait for, at start or at shutdown.
                         "-Dcassandra.skip_wait_for_gossip_to_settle=0",
-                        "-Dcassandra.ring_delay_ms=0",
+                        "-Dcassandra.ring_delay_ms=" + (layout.nodes() == 1 ? 0 : 5_000),
                         "-Dcassandra.shutdown_announce_in_ms=0")
                 .start();
     }

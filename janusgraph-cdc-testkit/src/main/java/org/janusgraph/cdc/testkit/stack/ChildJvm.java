@@ -38,7 +38,11 @@ public final class ChildJvm implements AutoCloseable {
     }
 
     public static Builder java(String classpath, String mainClass, Path log) {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        return java(Path.of(System.getProperty("java.home")), classpath, mainClass, log);
+    }
+
+    public static Builder java(Path jdk, String classpath, String mainClass, Path log) {
+        String java = jdk.resolve("bin/java").toString();
         return new Builder(List.of(java, "-cp", classpath, mainClass), log);
     }
 
@@ -160,6 +164,16 @@ public final class ChildJvm implements AutoCloseable {
         public Builder environment(String name, String value) {
             environment.put(name, value);
             return this;
+        }
+
+        /** Returns the output of a program that must succeed. */
+        public String run() {
+            try (ChildJvm child = start()) {
+                if (child.awaitExit(Duration.ofMinutes(5)) != 0) {
+                    throw child.failure(command.get(0) + " failed");
+                }
+                return child.output();
+            }
         }
 
         public ChildJvm start() {

@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.testkit.stack;
 
+import com.google.common.base.Preconditions;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,8 +30,19 @@ public final class Classpaths {
         return built(MODULE.resolveSibling("janusgraph-cdc-dist/target/janusgraph-cdc"));
     }
 
+    /** The checkout. */
+    public static Path root() {
+        return MODULE.resolve("..").normalize();
+    }
+
+    public static Path jdk11() {
+        String home = System.getenv("JAVA11_HOME");
+        Preconditions.checkState(home != null, "Set JAVA11_HOME to a JDK 11.");
+        return Path.of(home);
+    }
+
     /** The jars of a module under {@code servers/}. */
-    static String dependencies(String server) {
+    public static String dependencies(String server) {
         Path file = built(target(server).resolve("classpath.txt"));
         return Unchecked.get(() -> Files.readString(file)).strip();
     }

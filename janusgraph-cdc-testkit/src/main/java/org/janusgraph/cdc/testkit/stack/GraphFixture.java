@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.testkit.stack;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +60,7 @@ public final class GraphFixture implements AutoCloseable {
     public Map<String, Object> settings(Mode mode) {
         Map<String, Object> settings = new TreeMap<>();
         settings.put("storage.backend", "cql");
-        settings.put("storage.hostname", Ports.HOST);
+        settings.put("storage.hostname", String.join(",", CassandraSetup.hosts(stack.layout())));
         settings.put("storage.port", stack.cassandra().port());
         settings.put("storage.cql.keyspace", keyspace);
         settings.put("storage.cql.cdc", mode != Mode.CDC_OFF);
@@ -77,6 +78,11 @@ public final class GraphFixture implements AutoCloseable {
         settings.put("index.search.elasticsearch.create.sleep", 0);
         settings.put("index.search.elasticsearch.create.ext.number_of_shards", 1);
         settings.put("index.search.elasticsearch.create.ext.number_of_replicas", 0);
+        stack.solr().ifPresent(solr -> settings.putAll(Map.of(
+                "index.search.backend", "solr",
+                "index.search.solr.mode", "http",
+                "index.search.solr.http-urls", "http://" + Ports.HOST + ":" + solr.port() + "/solr",
+                "index.search.solr.wait-searcher", true)));
         settings.put("index.search.cdc.enabled", mode != Mode.CDC_OFF);
         settings.put("index.search.cdc.synchronous", mode != Mode.CDC_ONLY);
         return settings;
@@ -126,6 +132,12 @@ public final class GraphFixture implements AutoCloseable {
         }
     }
 
+    /** How often Elasticsearch has indexed or deleted one of this graph's documents. */
+    public long documentWrites() {
+        JsonNode indexing = stack.search().request("GET", esIndex("*") + "/_stats/indexing", null).at("/_all/total/indexing");
+        return indexing.path("index_total").asLong() + indexing.path("delete_total").asLong();
+    }
+
     /** Lacks the partitions for which the group has committed nothing. */
     public Map<TopicPartition, Long> committedOffsets() {
         return new Offsets(stack.admin(), topic()).committed(groupId());
@@ -135,12 +147,13 @@ public final class GraphFixture implements AutoCloseable {
         return new Offsets(stack.admin(), topic()).ends();
     }
 
-    /** The keyspace stays: Debezium may not have read all of its rows yet. */
+    /** The keyspace stays: capture may not have read all of its rows yet. */
     @Override
     public void close() {
         stack.startStoppedServers();
         closeGraphs();
         stack.search().request("DELETE", "/" + esIndex("*"), null);
+        stack.solr().ifPresent(solr -> SolrSetup.clear(solr.port()));
     }
 
     void closeGraphs() {

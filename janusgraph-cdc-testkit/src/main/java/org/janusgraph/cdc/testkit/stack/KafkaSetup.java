@@ -12,9 +12,23 @@ final class KafkaSetup {
     private final int port = Ports.free();
     private final Path config;
 
-    KafkaSetup(Path workDir) {
+    private final int securePort = Ports.free();
+
+    KafkaSetup(Path workDir, Credentials credentials) {
         folder = new ServerFolder(workDir, "kafka");
-        config = folder.render("kafka.properties", Map.of("port", port, "controllerPort", Ports.free()));
+        config = folder.render(
+                "kafka.properties",
+                Map.of(
+                        "port", port,
+                        "controllerPort", Ports.free(),
+                        "securePort", securePort,
+                        "user", Credentials.USER,
+                        "password", credentials.password(),
+                        "keystore", credentials.store()));
+    }
+
+    String secureBootstrapServers() {
+        return Ports.HOST + ":" + securePort;
     }
 
     int port() {
@@ -27,19 +41,9 @@ final class KafkaSetup {
 
     ChildJvm launch() {
         if (!Files.exists(folder.dir().resolve("data"))) {
-            format();
+            jvm("kafka.tools.StorageTool").args("format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + config).run();
         }
         return jvm("kafka.Kafka").args(config.toString()).start();
-    }
-
-    private void format() {
-        try (ChildJvm tool = jvm("kafka.tools.StorageTool")
-                .args("format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + config)
-                .start()) {
-            if (tool.awaitExit(Duration.ofMinutes(2)) != 0) {
-                throw tool.failure("Could not format Kafka's storage");
-            }
-        }
     }
 
     private ChildJvm.Builder jvm(String mainClass) {

@@ -38,8 +38,16 @@ final class ServerFolder {
         });
     }
 
+    Path log() {
+        return Path.of(dir + ".log");
+    }
+
     ChildJvm.Builder jvm(String classpath, String mainClass, String heap) {
-        return ChildJvm.java(classpath, mainClass, Path.of(dir + ".log"))
+        return jvm(Path.of(System.getProperty("java.home")), classpath, mainClass, heap);
+    }
+
+    ChildJvm.Builder jvm(Path jdk, String classpath, String mainClass, String heap) {
+        return ChildJvm.java(jdk, classpath, mainClass, log())
                 .jvmOptions(
                         "-Xms" + heap,
                         "-Xmx" + heap,

@@ -1,5 +1,10 @@
 package org.janusgraph.cdc.testkit.stack;
 
+import java.util.ArrayList;
+import java.util.Optional;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import java.util.stream.Stream;
+import com.google.common.collect.Streams;
 import com.datastax.oss.driver.api.core.CqlSession;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,40 +14,57 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 
-/** Cassandra, Kafka, Debezium and Elasticsearch as child JVMs on loopback. */
+/** Cassandra, capture, Kafka and Elasticsearch as child JVMs on loopback. */
 public final class Stack implements AutoCloseable {
     // Cassandra allows 48 characters, and a repeated name gets a suffix.
     private static final int MAX_NAME_LENGTH = 42;
 
     private final Path workDir;
-    private final String bootstrapServers;
+    private final Layout layout;
+    private final Credentials credentials;
+    private final KafkaSetup kafkaSetup;
     private final Clients clients;
     private final Elasticsearch search;
-    private final Server cassandra;
+    private final List<Node> nodes = new ArrayList<>();
+    private final List<CaptureSetup> captureSetups = new ArrayList<>();
     private final Server kafka;
     private final Server elasticsearch;
-    private final Server debezium;
+    private final Optional<Server> solr;
     private final Map<String, GraphFixture> fixtures = new ConcurrentHashMap<>();
 
-    private Stack(Path workDir) {
-        CassandraSetup cassandraSetup = new CassandraSetup(workDir);
-        KafkaSetup kafkaSetup = new KafkaSetup(workDir);
-        ElasticsearchSetup searchSetup = new ElasticsearchSetup(workDir);
-        DebeziumSetup debeziumSetup = new DebeziumSetup(workDir, cassandraSetup, kafkaSetup);
+    private Stack(Path workDir, Layout layout, Connector connector) {
         this.workDir = workDir;
-        bootstrapServers = kafkaSetup.bootstrapServers();
-        clients = new Clients(cassandraSetup.port(), bootstrapServers);
+        this.layout = layout;
+        credentials = new Credentials(workDir);
+        kafkaSetup = new KafkaSetup(workDir, credentials);
+        ElasticsearchSetup searchSetup = new ElasticsearchSetup(workDir, layout);
+        int cqlPort = Ports.free();
+        int storagePort = Ports.free();
+        clients = new Clients(cqlPort, kafkaSetup.bootstrapServers());
         search = new Elasticsearch(searchSetup.port());
-        cassandra = new Server("Cassandra", cassandraSetup.port(), cassandraSetup::launch, this::cassandraAnswers);
         kafka = new Server("Kafka", kafkaSetup.port(), kafkaSetup::launch, this::kafkaAnswers);
         elasticsearch = new Server("Elasticsearch", searchSetup.port(), searchSetup::launch, search::isReady);
-        // It opens its HTTP port last of all.
-        debezium = new Server("Debezium", debeziumSetup.port(), debeziumSetup::launch, () -> true);
+        solr = Optional.of(layout).filter(Layout.SOLR::equals).map(with -> new SolrSetup(workDir))
+                .map(setup -> new Server("Solr", setup.port(), setup::launch, setup::isReady));
+        for (int i = 0; i < layout.nodes(); i++) {
+            String suffix = i == 0 ? "" : "-" + (i + 1);
+            CassandraSetup node = new CassandraSetup(workDir, "cassandra" + suffix, layout, i, cqlPort, storagePort);
+            CaptureSetup capture = new CaptureSetup(workDir, "capture" + suffix, connector, node, kafkaSetup);
+            captureSetups.add(capture);
+            nodes.add(new Node(
+                    new Server("Cassandra" + suffix, cqlPort, node::launch, () -> cassandraAnswers(node.host())),
+                    new Server("capture" + suffix, capture.port(), capture::launch, capture::isReady),
+                    node.cdcRaw()));
+        }
     }
 
     /** The folder gets the servers' data and logs. It must not hold an earlier stack. */
     public static Stack start(Path workDir) {
-        Stack stack = new Stack(workDir.toAbsolutePath().normalize());
+        return start(workDir, Layout.STANDARD, Connector.OURS);
+    }
+
+    public static Stack start(Path workDir, Layout layout, Connector connector) {
+        Stack stack = new Stack(workDir.toAbsolutePath().normalize(), layout, connector);
         try {
             stack.startStoppedServers();
             return stack;
@@ -61,8 +83,28 @@ public final class Stack implements AutoCloseable {
         stopped.forEach(Server::start);
     }
 
+    /** Restarts capture as that connector, with these settings on top of the kit's. */
+    public void restartCapture(Connector connector, Map<String, String> settings) {
+        nodes.forEach(node -> node.capture().kill());
+        captureSetups.forEach(setup -> setup.use(connector, settings));
+        startStoppedServers();
+    }
+
+    public Connector connector() {
+        return captureSetups.get(0).connector();
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public List<Node> nodes() {
+        return List.copyOf(nodes);
+    }
+
+    /** The first node. */
     public Server cassandra() {
-        return cassandra;
+        return nodes.get(0).cassandra();
     }
 
     public Server kafka() {
@@ -73,12 +115,18 @@ public final class Stack implements AutoCloseable {
         return elasticsearch;
     }
 
-    public Server debezium() {
-        return debezium;
+    /** The first node's. */
+    public Server capture() {
+        return nodes.get(0).capture();
     }
 
+    public Optional<Server> solr() {
+        return solr;
+    }
+
+    /** Each comes after those that it needs. */
     public List<Server> servers() {
-        return List.of(cassandra, elasticsearch, kafka, debezium);
+        return Streams.concat(nodes.stream().map(Node::cassandra), Stream.of(elasticsearch, kafka), solr.stream(), nodes.stream().map(Node::capture)).toList();
     }
 
     public Path workDir() {
@@ -86,7 +134,16 @@ public final class Stack implements AutoCloseable {
     }
 
     public String bootstrapServers() {
-        return bootstrapServers;
+        return kafkaSetup.bootstrapServers();
+    }
+
+    /** The same broker, behind TLS and SASL PLAIN. */
+    public String secureBootstrapServers() {
+        return kafkaSetup.secureBootstrapServers();
+    }
+
+    public Credentials credentials() {
+        return credentials;
     }
 
     /** Shared: do not close it. It keeps no schema metadata; query {@code system_schema} instead. */
@@ -132,8 +189,10 @@ public final class Stack implements AutoCloseable {
         }
     }
 
-    private boolean cassandraAnswers() {
-        return cql().execute("SELECT key FROM system.local").one() != null;
+    private boolean cassandraAnswers(String host) {
+        return cql().getMetadata().getNodes().values().stream()
+                .filter(node -> node.getEndPoint().resolve().toString().contains(host + ":"))
+                .anyMatch(node -> cql().execute(SimpleStatement.newInstance("SELECT key FROM system.local").setNode(node)).one() != null);
     }
 
     private boolean kafkaAnswers() {

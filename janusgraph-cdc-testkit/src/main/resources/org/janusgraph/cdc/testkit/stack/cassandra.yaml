@@ -1,19 +1,21 @@
 cluster_name: testkit
 num_tokens: 1
+initial_token: "{{token}}"
+auto_bootstrap: false
 partitioner: org.apache.cassandra.dht.Murmur3Partitioner
 endpoint_snitch: SimpleSnitch
-listen_address: 127.0.0.1
-rpc_address: 127.0.0.1
+listen_address: {{host}}
+rpc_address: {{host}}
 storage_port: {{storagePort}}
 native_transport_port: {{port}}
 seed_provider:
   - class_name: org.apache.cassandra.locator.SimpleSeedProvider
     parameters:
-      - seeds: "127.0.0.1:{{storagePort}}"
+      - seeds: "{{seeds}}"
 
 cdc_enabled: true
 cdc_raw_directory: '{{dir}}/cdc_raw'
-# Debezium sees a write only after a sync.
+# Capture sees a write only after a sync.
 commitlog_sync: periodic
 commitlog_sync_period: 100ms
 

@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.testkit.scenario;
 
+import org.apache.kafka.clients.admin.Admin;
+import org.janusgraph.cdc.testkit.stack.Offsets;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.util.concurrent.Futures;
@@ -27,12 +29,21 @@ final class RawTopic {
 
     RawTopic(GraphFixture fixture) {
         this.fixture = fixture;
-        this.settings = Map.of("bootstrap.servers", fixture.stack().bootstrapServers());
+        this.settings = Map.of("bootstrap.servers", fixture.stack().bootstrapServers(), "fetch.max.wait.ms", 20);
     }
 
     List<ConsumerRecord<byte[], byte[]>> read() {
         fixture.awaitCaptured();
-        Map<TopicPartition, Long> ends = fixture.endOffsets();
+        return read(fixture.topic());
+    }
+
+    /** What it holds now, which is nothing if it does not exist. */
+    List<ConsumerRecord<byte[], byte[]>> read(String topic) {
+        Admin admin = fixture.stack().admin();
+        if (!Futures.getUnchecked(admin.listTopics().names()).contains(topic)) {
+            return List.of();
+        }
+        Map<TopicPartition, Long> ends = new Offsets(admin, topic).ends();
         List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
         try (KafkaConsumer<byte[], byte[]> consumer =
                 new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {

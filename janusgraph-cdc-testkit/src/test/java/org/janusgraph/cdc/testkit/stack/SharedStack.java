@@ -1,5 +1,8 @@
 package org.janusgraph.cdc.testkit.stack;
 
+import java.util.Locale;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +15,7 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Injects the one {@link Stack} of the test run, which starts on first use. A {@link GraphFixture} parameter gets a
+ * Injects the one {@link Stack} of the test run, which starts on first use, and anew for a class that is {@link On} another layout. A {@link GraphFixture} parameter gets a
  * captured graph that is closed with its test, or with its class if a {@code BeforeAll} method asked for it.
  */
 public final class SharedStack implements ParameterResolver, AfterEachCallback {
@@ -28,9 +31,7 @@ public final class SharedStack implements ParameterResolver, AfterEachCallback {
     // JUnit closes what is in a store when the store's context ends.
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        Stack stack = context.getRoot()
-                .getStore(NAMESPACE)
-                .getOrComputeIfAbsent(Stack.class, key -> Unchecked.get(SharedStack::start), Stack.class);
+        Stack stack = stackFor(context);
         if (parameter.getParameter().getType() == Stack.class) {
             return stack;
         }
@@ -48,12 +49,22 @@ public final class SharedStack implements ParameterResolver, AfterEachCallback {
         }
     }
 
-    private static Stack start() throws IOException {
-        if (Files.exists(WORK_DIR)) {
-            try (Stream<Path> files = Files.walk(WORK_DIR)) {
-                files.sorted(Comparator.reverseOrder()).forEach(file -> Unchecked.run(() -> Files.delete(file)));
-            }
+    private static Stack stackFor(ExtensionContext context) {
+        On on = context.getRequiredTestClass().getAnnotation(On.class);
+        Layout layout = on == null ? Layout.STANDARD : on.value();
+        ExtensionContext.Store store = context.getRoot().getStore(NAMESPACE);
+        Stack running = store.get(Stack.class, Stack.class);
+        if (running != null && running.layout() != layout) {
+            store.remove(Stack.class, Stack.class).close();
         }
-        return Stack.start(WORK_DIR);
+        return store.getOrComputeIfAbsent(Stack.class, key -> Unchecked.get(() -> start(layout)), Stack.class);
+    }
+
+    private static Stack start(Layout layout) throws IOException {
+        Path folder = WORK_DIR.resolve(layout.name().toLowerCase(Locale.ROOT));
+        if (Files.exists(folder)) {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        return Stack.start(folder, layout, Connector.OURS);
     }
 }

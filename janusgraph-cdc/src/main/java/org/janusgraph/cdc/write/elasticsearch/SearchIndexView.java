@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.write.elasticsearch;
 
+import com.google.common.collect.Sets;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,7 +24,7 @@ import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 /** What one search index holds. Only {@link #recreate} changes it. */
 public final class SearchIndexView {
     private static final String KEEP_ALIVE = "10m";
-    private static final int SCROLL_PAGE = 2_000;
+    
 
     private final SearchClient client;
     private final Configuration settings;
@@ -141,11 +142,29 @@ public final class SearchIndexView {
         return sources;
     }
 
+    /** The fields that JanusGraph has registered, and the index has no mapping for. */
+    public Set<String> unmappedFields() {
+        return Sets.difference(index.fieldNames(), target().mappedFields);
+    }
+
     public long count() {
-        client.send("POST", SearchClient.path(name, "_refresh"), Map.of(), null, 404);
-        return search(SearchClient.path(name, "_count"), Map.of(), Map.of())
-                .path("count")
-                .asLong();
+        return refreshAndCount().path("count").asLong();
+    }
+
+    public int shards() {
+        return Math.max(1, refreshAndCount().at("/_shards/total").asInt());
+    }
+
+    private JsonNode refreshAndCount() {
+        refresh();
+        return search(SearchClient.path(name, "_count"), Map.of(), Map.of());
+    }
+
+    /** Makes all that was written so far visible to searches. */
+    public void refresh() {
+        if (client.send("POST", SearchClient.path(name, "_refresh"), Map.of(), null, 404).body.at("/_shards/failed").asInt() > 0) {
+            throw client.outage(name + " did not refresh all of its shards");
+        }
     }
 
     public List<String> randomIds(int count) {
@@ -155,8 +174,8 @@ public final class SearchIndexView {
     }
 
     /** Every id of one slice, from 0, a page at a time. */
-    public void forEachId(int slice, int slices, Consumer<List<String>> sink) {
-        Map<String, Object> request = new HashMap<>(Map.of("size", SCROLL_PAGE, "_source", false, "sort", "_doc"));
+    public void forEachId(int slice, int slices, int pageSize, Consumer<List<String>> sink) {
+        Map<String, Object> request = new HashMap<>(Map.of("size", pageSize, "_source", false, "sort", "_doc"));
         if (slices > 1) {
             request.put("slice", Map.of("id", slice, "max", slices));
         }

@@ -34,6 +34,7 @@ final class WriterPolicy {
             }
         }
         if (!modes.isEmpty()) {
+            PatchedInstances.enrol(graph);
             ((Attachment) graph.getIndexSerializer()).cdcAttachment(new WriterPolicy(graph, modes));
         }
     }

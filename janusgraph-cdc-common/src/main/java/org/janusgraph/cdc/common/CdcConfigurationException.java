@@ -1,4 +1,4 @@
-package org.janusgraph.cdc.config;
+package org.janusgraph.cdc.common;
 
 /** Something that the user must change before the worker can run. The message alone says what. */
 public final class CdcConfigurationException extends RuntimeException {

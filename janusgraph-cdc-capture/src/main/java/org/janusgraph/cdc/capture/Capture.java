@@ -1,0 +1,87 @@
+package org.janusgraph.cdc.capture;
+
+import org.janusgraph.cdc.capture.node.CaptureSettings;
+import org.janusgraph.cdc.capture.node.CassandraYaml;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.capture.read.Connector;
+import com.datastax.oss.driver.api.core.DriverException;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.io.IOException;
+import org.janusgraph.cdc.capture.segment.Ledger;
+import org.janusgraph.cdc.capture.node.LocalNode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.janusgraph.cdc.common.Metric;
+import org.janusgraph.cdc.common.MonitorServer;
+import java.nio.file.Path;
+import org.janusgraph.cdc.capture.publish.Publisher;
+import com.google.common.base.Throwables;
+import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+/** Puts the parts together, and keeps them going through any outage. */
+final class Capture {
+    private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
+    private static final Duration AFTER_FAILURE = Duration.ofMillis(500);
+
+    private final CaptureSettings settings;
+    private final CassandraYaml yaml;
+
+    Capture(CaptureSettings settings) {
+        this.settings = settings;
+        this.yaml = new CassandraYaml(settings.path(CaptureSettings.CASSANDRA_CONFIG).orElseThrow());
+    }
+
+    /** Never returns. It needs no orderly end, since whatever was not noted as done is sent again. */
+    void run() throws InterruptedException {
+        try (MonitorServer http = new MonitorServer(settings.text(CaptureSettings.HTTP_HOST), settings.number(CaptureSettings.HTTP_PORT), "http.host and http.port")) {
+            Health health = new Health(Duration.ofMillis(settings.number(CaptureSettings.STALL)), http.registry());
+            http.probe("/health", health::problem);
+            while (true) {
+                try (LocalNode node = new LocalNode(settings, yaml)) {
+                    runBeside(node, health, http.registry());
+                } catch (UnauthorizedException e) {
+                    throw new CdcConfigurationException(e.getMessage(), e);
+                } catch (DriverException e) {
+                    health.failed("Cassandra is unavailable: " + e.getMessage());
+                    Thread.sleep(AFTER_FAILURE.toMillis());
+                }
+            }
+        }
+    }
+
+    private void runBeside(LocalNode node, Health health, MeterRegistry registry) throws InterruptedException {
+        Path cdcRaw = node.cdcRaw();
+        long limit = node.cdcRawLimitBytes();
+        Path own = Path.of(cdcRaw + "_capture");
+        Path state = settings.path(CaptureSettings.OFFSET_DIR).orElse(own);
+        Path kept = settings.path(CaptureSettings.RELOCATION_DIR).orElse(own).resolve("error");
+        try (Ledger ledger = new Ledger(state)) {
+            yaml.initialiseCassandra(state);
+            DiskMetrics.register(registry, cdcRaw, limit, kept, ledger);
+            Connector connector = new Connector(settings.connector(), node.session());
+            Publisher publisher = new Publisher(settings, connector.queue(), Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
+            Thread thread = new Thread(publisher, "publisher");
+            thread.setUncaughtExceptionHandler((dead, cause) -> CaptureMain.die(cause));
+            thread.start();
+            LOG.info("Capturing {}", cdcRaw);
+            pump(new Pump(cdcRaw, kept, ledger, connector, publisher, health, Metric.CAPTURE_LOSSES.counter(registry, Tags.empty())), health);
+        } catch (IOException e) {
+            throw new CdcConfigurationException("Cannot keep capture's state in " + state + ": " + e + ". Check " + CaptureSettings.OFFSET_DIR + ".", e);
+        }
+    }
+
+    private void pump(Pump pump, Health health) throws InterruptedException {
+        while (true) {
+            try {
+                pump.drain();
+                Thread.sleep(settings.number(CaptureSettings.POLL));
+            } catch (ExecutionException | DriverException | IOException e) {
+                String source = e instanceof ExecutionException ? "Kafka" : e instanceof IOException ? "the disk" : "Cassandra";
+                health.failed(source + " failed: " + Throwables.getRootCause(e));
+                Thread.sleep(AFTER_FAILURE.toMillis());
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package org.janusgraph.cdc.capture;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.janusgraph.cdc.common.Metric;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+/** Whether capture moves, and how far behind it is. It answers while the loop is blocked. */
+final class Health {
+    private static final Logger LOG = LoggerFactory.getLogger(Health.class);
+
+    private final Duration stall;
+    private volatile long movedNanos = System.nanoTime();
+    private volatile Instant currentAsOf = Instant.now();
+    private volatile String waitingFor = "Cassandra";
+    private volatile @Nullable String failure;
+    private volatile @Nullable String blindness;
+
+    Health(Duration stall, MeterRegistry registry) {
+        this.stall = stall;
+        Metric.CAPTURE_HEALTHY.gauge(registry, Tags.empty(), () -> problem().isEmpty() ? 1 : 0);
+        Metric.CAPTURE_LAG.gauge(registry, Tags.empty(), () -> Duration.between(currentAsOf, Instant.now()).toMillis() / 1000.0);
+    }
+
+    Optional<String> problem() {
+        Duration still = Duration.ofNanos(System.nanoTime() - movedNanos);
+        return still.compareTo(stall) < 0
+                ? Optional.ofNullable(blindness)
+                : Optional.of("Stuck for " + still.toSeconds() + " s: " + Objects.requireNonNullElse(failure, "waiting for " + waitingFor));
+    }
+
+    void waitingFor(String what) {
+        waitingFor = what;
+    }
+
+    void failed(String reason) {
+        if (failure == null) {
+            LOG.warn("Waiting, and nothing is lost: {}", reason);
+        }
+        failure = reason;
+    }
+
+    void moved() {
+        if (failure != null) {
+            LOG.info("Moving again");
+        }
+        failure = null;
+        movedNanos = System.nanoTime();
+    }
+
+    /** @param reason why new writes cannot be read, or null if they can */
+    void blind(@Nullable String reason) {
+        blindness = reason;
+    }
+
+    void currentAsOf(Instant time) {
+        currentAsOf = time;
+    }
+}

@@ -1,0 +1,51 @@
+package org.janusgraph.cdc.common;
+
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/**
+ * A column that never existed, whose deletion carries a message about the pipeline itself. It lies among the markers,
+ * past all that JanusGraph reads. The layout is a stored format, described in docs/capture.md.
+ */
+public enum Signal {
+    HEARTBEAT('H'),
+    /** Capture could not deliver some changes. The text says why. */
+    LOSS('L');
+
+    /** Signals use these rows alone, so their tombstones replace each other. */
+    public static final int ROWS = 4_096;
+
+    private static final int PREFIX = 0xFFFFFFFF;
+    private static final int HEADER_BYTES = 6;
+    private static final long FIRST_ROW = 0x07FE_0000_0000_0000L;
+    /** The last 3 bits of a key are its kind, and 0 is an ordinary vertex. */
+    private static final int ROW_STEP = 8;
+
+    private final byte code;
+
+    Signal(char code) {
+        this.code = (byte) code;
+    }
+
+    public static byte[] row(int number) {
+        return Longs.toByteArray(FIRST_ROW + (long) ROW_STEP * number);
+    }
+
+    public byte[] column(String text) {
+        return Bytes.concat(Ints.toByteArray(PREFIX), new byte[] {0, code}, text.getBytes(UTF_8));
+    }
+
+    public boolean isIn(byte @Nullable [] column) {
+        return column != null
+                && column.length >= HEADER_BYTES
+                && Ints.fromByteArray(column) == PREFIX
+                && column[4] == 0
+                && column[5] == code;
+    }
+
+    public static String text(byte[] column) {
+        return new String(column, HEADER_BYTES, column.length - HEADER_BYTES, UTF_8);
+    }
+}

@@ -1,0 +1,119 @@
+package org.janusgraph.cdc.testkit.scenario;
+
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
+import org.janusgraph.cdc.testkit.stack.Connector;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.time.Duration;
+import java.nio.file.Files;
+import com.google.common.util.concurrent.Futures;
+import org.janusgraph.cdc.testkit.stack.Http;
+import java.io.IOException;
+import java.util.function.IntSupplier;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
+import java.nio.file.Path;
+import java.util.Random;
+import org.janusgraph.cdc.testkit.workload.RandomWorkload;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+/** Our launcher closes each of the connector's losses, or has the workers repair it. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class CaptureIT extends CaptureFaults {
+    @Override
+    Connector connector() {
+        return Connector.OURS;
+    }
+
+    @Override
+    void judge(IntSupplier missing) {
+        eventually(() -> assertThat(missing.getAsInt()).isZero());
+        eventually(() -> assertThat(Http.get(stack.capture().port(), "/health").statusCode()).isEqualTo(200));
+    }
+
+    @Override
+    void whileKafkaIsDown() {
+        assertThat(Http.get(stack.capture().port(), "/health")).satisfies(reply -> {
+            assertThat(reply.statusCode()).isEqualTo(503);
+            assertThat(reply.body()).contains("Stuck for", "Kafka");
+        });
+        assertThat(metric("lag_seconds")).isGreaterThan(2);
+        assertThat(metric("backlog_bytes")).isPositive();
+        assertThat(metric("raw_used_bytes")).isPositive().isLessThan(metric("raw_limit_bytes"));
+    }
+
+    @Override
+    void afterCassandraRestart(Path index) {
+        eventually(() -> assertThat(index).doesNotExist());
+        assertThat(metric("losses_total")).isZero();
+    }
+
+    @Test
+    void whatCannotBeDeliveredIsKeptAndMakesTheWorkerRepair() throws IOException {
+        openWithSchema(Mode.CDC_ONLY);
+        Map<String, String> repairing = Map.of("cdc.sweep.rate", "200");
+        CdcIndexUpdateWorker worker = embedWorker(graph, repairing);
+        assertIndexEqualsGraph();
+
+        stack.capture().kill();
+        addVertex("name", "a needle in the log");
+        Path damaged = damageSegmentAt("a needle in");
+        stack.capture().start();
+        Oracle.awaitIndexEqualsGraph(graph, fixture, PATIENCE);
+        assertThat(Path.of(damaged.getParent() + "_capture", "error").resolve(damaged.getFileName())).exists();
+        assertThat(metric("kept_segments")).isPositive();
+        assertThat(stack.capture().output()).contains("Could not deliver all of " + damaged.getFileName()).doesNotContain("needle");
+        eventually(() -> assertThat(worker.repairsNeeded()).isEmpty());
+        worker.close();
+
+        // With cdc_block_writes off, a full cdc_raw loses its oldest segment.
+        CdcIndexUpdateWorker listening = embedWorker();
+        fixture.awaitCaptured();
+        stack.capture().kill();
+        Files.delete(completeSegment());
+        stack.capture().start();
+        eventually(() -> assertThat(listening.repairsNeeded().get("search")).contains("deleted before Kafka had all of it"));
+
+        AlterConfigOp limit = new AlterConfigOp(new ConfigEntry("max.message.bytes", "20000"), AlterConfigOp.OpType.SET);
+        Futures.getUnchecked(stack.admin().incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, fixture.topic()), List.of(limit))).all());
+        byte[] noise = new byte[400_000];
+        new Random(1).nextBytes(noise);
+        addVertex("photo", noise);
+        eventually(() -> assertThat(listening.repairsNeeded().get("search")).contains("too large"));
+        Path oversized = completeSegment();
+        eventually(() -> assertThat(oversized).doesNotExist());
+    }
+
+    @Test
+    void rowKeepsToOnePartitionAndASegmentGoesOnceKafkaHasIt() throws IOException {
+        graph = fixture.open(Mode.CDC_ONLY);
+        RandomWorkload.defineSchema(graph);
+        new RandomWorkload(graph, 3).commit(20);
+
+        Map<JsonNode, Set<Integer>> partitionsByRow = new RawTopic(fixture).read().stream()
+                .collect(Collectors.groupingBy(record -> RawTopic.value(record).at("/after/key/value"),
+                        Collectors.mapping(ConsumerRecord::partition, Collectors.toSet())));
+        assertThat(partitionsByRow.values()).allMatch(partitions -> partitions.size() == 1);
+        assertThat(Set.copyOf(partitionsByRow.values())).hasSize(4);
+
+        stack.kafka().pause();
+        addVertex("name", "Ada");
+        Path log = completeSegment();
+        await().during(Duration.ofSeconds(1)).until(() -> Files.exists(log));
+        stack.kafka().resume();
+        eventually(() -> assertThat(log).doesNotExist());
+    }
+
+    private double metric(String name) {
+        return Http.metric(stack.capture().port(), "janusgraph_cdc_capture_" + name);
+    }
+}

@@ -1,0 +1,31 @@
+package org.janusgraph.cdc.testkit.scenario;
+
+import org.junit.jupiter.api.AfterEach;
+import org.janusgraph.cdc.testkit.stack.Connector;
+import java.util.Map;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.workload.RandomWorkload;
+import org.junit.jupiter.api.Test;
+import org.apache.kafka.common.TopicPartition;
+import static org.assertj.core.api.Assertions.assertThat;
+/** The worker needs nothing of our launcher. */
+class StockConnectorIT extends Scenario {
+    @AfterEach
+    void restoreConnector() {
+        stack.restartCapture(Connector.OURS, Map.of());
+    }
+
+    @Test
+    void indexFollowsTheGraphAndHeartbeatsReachEveryPartition() {
+        stack.restartCapture(Connector.STOCK, Map.of());
+        graph = fixture.open(Mode.CDC_ONLY);
+        RandomWorkload.defineSchema(graph);
+        embedWorker(graph, Map.of("cdc.worker-threads", "2", "cdc.heartbeat-ms", "200"));
+
+        new RandomWorkload(graph, 11).commit(100);
+
+        assertIndexEqualsGraph();
+        Map<TopicPartition, Long> quiet = fixture.endOffsets();
+        eventually(() -> assertThat(fixture.committedOffsets()).allSatisfy((partition, offset) -> assertThat(offset).isGreaterThan(quiet.get(partition))));
+    }
+}

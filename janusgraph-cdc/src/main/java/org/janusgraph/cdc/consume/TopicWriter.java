@@ -1,0 +1,67 @@
+package org.janusgraph.cdc.consume;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import java.util.concurrent.Future;
+import org.apache.kafka.common.KafkaException;
+import org.janusgraph.cdc.config.KafkaSettings;
+import java.util.List;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.jspecify.annotations.Nullable;
+import org.janusgraph.cdc.failure.OutageException;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.janusgraph.cdc.common.Topics;
+import com.google.common.util.concurrent.Uninterruptibles;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.kafka.clients.producer.Producer;
+/** Writes to one topic of our own, which it creates on first use. */
+public final class TopicWriter implements AutoCloseable {
+    private final KafkaSettings kafka;
+    private final NewTopic topic;
+    private volatile @Nullable Producer<byte[], byte[]> producer;
+
+    public TopicWriter(KafkaSettings kafka, NewTopic topic) {
+        this.kafka = kafka;
+        this.topic = topic;
+    }
+
+    /** Returns once Kafka has them all. A null value is a tombstone. */
+    public <T> void send(List<T> items, Function<T, String> key, Function<T, byte @Nullable []> value) {
+        try {
+            Producer<byte[], byte[]> open = producer();
+            List<Future<RecordMetadata>> sent = new ArrayList<>();
+            for (T item : items) {
+                Future<RecordMetadata> one = open.send(new ProducerRecord<>(topic.name(), key.apply(item).getBytes(UTF_8), value.apply(item)));
+                // With Kafka down, each further send would block for a minute before it failed too.
+                if (one.isDone()) {
+                    Uninterruptibles.getUninterruptibly(one);
+                }
+                sent.add(one);
+            }
+            for (Future<RecordMetadata> one : sent) {
+                Uninterruptibles.getUninterruptibly(one);
+            }
+        } catch (ExecutionException | KafkaException e) {
+            throw new OutageException("Kafka topic " + topic.name(), e);
+        }
+    }
+
+    private synchronized Producer<byte[], byte[]> producer() throws ExecutionException {
+        if (producer == null) {
+            Topics.createIfAbsent(kafka.openAdmin(), topic);
+            producer = kafka.openProducer();
+        }
+        return producer;
+    }
+
+    @Override
+    public void close() {
+        Producer<byte[], byte[]> open = producer;
+        if (open != null) {
+            open.close(Duration.ZERO);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package org.janusgraph.cdc.worker;
+
+import com.google.common.collect.Comparators;
+import org.janusgraph.cdc.consume.ConsumeLoop;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+/** How current the index is, told from the write times of the events and heartbeats that have been dealt with. */
+final class Pulse {
+    private final List<ConsumeLoop> consumers;
+    private final boolean beating;
+    /** For each partition, a moment up to which its commits are indexed. */
+    private final Map<TopicPartition, Instant> currentAsOf = new HashMap<>();
+    /** Stands in for a partition that has brought nothing yet. */
+    private final Map<TopicPartition, Instant> ownedSince = new HashMap<>();
+    private Instant moved = Instant.now();
+    private boolean busy;
+
+    /** @param beating whether heartbeats are sent */
+    Pulse(List<ConsumeLoop> consumers, boolean beating) {
+        this.consumers = consumers;
+        this.beating = beating;
+    }
+
+    /** The ones that this worker owns now. */
+    synchronized Set<TopicPartition> partitions() {
+        Set<TopicPartition> owned = new HashSet<>();
+        consumers.forEach(consumer -> owned.addAll(consumer.assignment()));
+        currentAsOf.keySet().retainAll(owned);
+        ownedSince.keySet().retainAll(owned);
+        owned.forEach(partition -> ownedSince.putIfAbsent(partition, Instant.now()));
+        return owned;
+    }
+
+    synchronized void arrived(TopicPartition partition, Optional<Instant> oldestWrite) {
+        if (!busy) {
+            moved = Instant.now();
+            busy = true;
+            if (!beating) {
+                // The time since the last event was a quiet spell, and no lag.
+                currentAsOf.clear();
+                ownedSince.clear();
+            }
+        }
+        oldestWrite.ifPresent(time -> currentAsOf.putIfAbsent(partition, time));
+    }
+
+    synchronized void indexed(Map<TopicPartition, Instant> newestWrites) {
+        newestWrites.forEach((partition, time) -> currentAsOf.merge(partition, time, Comparators::max));
+        moved = Instant.now();
+        busy = false;
+    }
+
+    long eventsWaiting() {
+        return consumers.stream().mapToLong(ConsumeLoop::eventsWaiting).sum();
+    }
+
+    synchronized Duration lag() {
+        Instant now = Instant.now();
+        Instant oldest = partitions().stream()
+                .map(partition -> currentAsOf.getOrDefault(partition, ownedSince.getOrDefault(partition, now)))
+                .reduce(now, Comparators::min);
+        return beating || eventsWaiting() > 0 ? Duration.between(oldest, now) : Duration.ZERO;
+    }
+
+    /** For how long something should have happened, and has not. */
+    synchronized Duration standstill() {
+        Instant now = Instant.now();
+        Instant owning = partitions().stream().map(ownedSince::get).reduce(now, Comparators::min);
+        return beating || eventsWaiting() > 0 ? Duration.between(Comparators.max(moved, owning), now) : Duration.ZERO;
+    }
+
+    /** A standstill with nothing in Kafka to work on. */
+    Duration silence() {
+        return eventsWaiting() == 0 ? standstill() : Duration.ZERO;
+    }
+}

@@ -1,0 +1,150 @@
+package org.janusgraph.cdc.worker;
+
+import java.util.Collection;
+import com.google.common.collect.Comparators;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import com.google.common.collect.ImmutableSortedSet;
+import java.time.Instant;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Locale;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.Map;
+import org.janusgraph.cdc.common.Metric;
+import java.util.Optional;
+import org.janusgraph.cdc.apply.Outcome;
+import org.janusgraph.cdc.audit.Report;
+import org.janusgraph.cdc.failure.Retrier;
+import java.util.Set;
+import org.janusgraph.cdc.config.Setting;
+import com.google.common.base.Stopwatch;
+import java.util.function.Supplier;
+import org.janusgraph.cdc.config.WorkerSettings;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+/** What a worker tells of itself: metrics, readiness, and a log line now and then. */
+final class Telemetry implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Telemetry.class);
+
+    private final MeterRegistry registry;
+    private final Tags tags;
+    private final Pulse pulse;
+    private final Retrier retrier;
+    private final Duration stall;
+    private final List<Meter> meters = new CopyOnWriteArrayList<>();
+    private final Map<String, Counter> documents = new ConcurrentHashMap<>();
+    private final Map<Object, Collection<String>> missingIndexes = new ConcurrentHashMap<>();
+    private final Timer commitToIndexed;
+    private final Counter events;
+    private final Counter deadLetters;
+    private final Counter drift;
+    private volatile int repairsNeeded;
+
+    // The user's registry may keep nothing, so the log counts for itself.
+    private final Stopwatch sinceLog = Stopwatch.createStarted();
+    private final LongAdder eventsToLog = new LongAdder();
+    private final LongAdder documentsToLog = new LongAdder();
+    private final LongAdder lettersToLog = new LongAdder();
+
+    Telemetry(MeterRegistry registry, String keyspace, WorkerSettings settings, Pulse pulse, Retrier retrier) {
+        this.registry = registry;
+        this.tags = Tags.of("keyspace", keyspace, "group", settings.text(Setting.GROUP_ID));
+        this.pulse = pulse;
+        this.retrier = retrier;
+        this.stall = settings.millis(Setting.STALL_MS);
+        commitToIndexed = Metric.COMMIT_TO_INDEXED.timer(registry, tags);
+        events = Metric.EVENTS.counter(registry, tags);
+        deadLetters = Metric.DEAD_LETTERS.counter(registry, tags);
+        drift = Metric.SWEEP_DRIFT.counter(registry, tags);
+        meters.addAll(List.of(commitToIndexed, events, deadLetters, drift));
+        gauge(Metric.LAG, () -> pulse.lag().toMillis() / 1000.0);
+        gauge(Metric.LAG_EVENTS, pulse::eventsWaiting);
+        gauge(Metric.SILENCE, () -> pulse.silence().toMillis() / 1000.0);
+        gauge(Metric.READY, () -> problem().isEmpty() ? 1 : 0);
+        gauge(Metric.OUTAGES, () -> retrier.outages().size());
+        gauge(Metric.MISSING_INDEXES, () -> missing().size());
+        gauge(Metric.REPAIRS_NEEDED, () -> repairsNeeded);
+    }
+
+    private void gauge(Metric metric, Supplier<Number> value) {
+        meters.add(metric.gauge(registry, tags, value));
+    }
+
+    /** Why the worker is not ready. */
+    Optional<String> problem() {
+        if (!missing().isEmpty()) {
+            return Optional.of("Holding offsets, because " + String.join(" and ", missing()));
+        }
+        Duration still = pulse.standstill();
+        List<String> outages = retrier.outages();
+        if (still.compareTo(stall) > 0) {
+            String cause = pulse.eventsWaiting() == 0 ? "no heartbeat comes back, so capture is down or far behind" : "a server is slow to answer";
+            return Optional.of(String.format(Locale.ROOT, "Nothing has moved for %d s, with %d events waiting: %s",
+                    still.toSeconds(), pulse.eventsWaiting(), outages.isEmpty() ? cause : String.join("; ", outages)));
+        }
+        // With no partition it is either a spare, or cannot get into its group.
+        return pulse.partitions().isEmpty() ? outages.stream().findFirst() : Optional.empty();
+    }
+
+    private Set<String> missing() {
+        return ImmutableSortedSet.copyOf(Iterables.concat(missingIndexes.values()));
+    }
+
+    void missing(Indexer source, Collection<String> reasons) {
+        missingIndexes.put(source, List.copyOf(reasons));
+    }
+
+    void repairsNeeded(int count) {
+        repairsNeeded = count;
+    }
+
+    void finished(Batch batch) {
+        Instant now = Instant.now();
+        batch.sampledWrites.forEach(written -> commitToIndexed.record(Comparators.max(Duration.ZERO, Duration.between(written, now))));
+        events.increment((double) batch.events);
+        eventsToLog.add(batch.events);
+        setAside(batch.unreadable.size());
+        pulse.indexed(batch.newestWrites);
+    }
+
+    void applied(Outcome outcome) {
+        outcome.documentsByIndex().forEach((index, count) -> documentsOf(index).increment((double) count));
+        documentsToLog.add(outcome.documents());
+        setAside(outcome.refusals().size());
+    }
+
+    Counter documentsOf(String index) {
+        return documents.computeIfAbsent(index, same -> Metric.DOCUMENTS.counter(registry, tags.and("index", index)));
+    }
+
+    private void setAside(int letters) {
+        deadLetters.increment(letters);
+        lettersToLog.add(letters);
+    }
+
+    void swept(Report report) {
+        drift.increment((double) report.drift());
+    }
+
+    void log() {
+        if (eventsToLog.sum() + documentsToLog.sum() > 0) {
+            LOG.info("In the last {} s: {} events, {} documents written or deleted, {} dead letters. Lag: {} s, {} events",
+                    sinceLog.elapsed().toSeconds(), eventsToLog.sumThenReset(), documentsToLog.sumThenReset(),
+                    lettersToLog.sumThenReset(), pulse.lag().toSeconds(), pulse.eventsWaiting());
+        }
+        sinceLog.reset().start();
+    }
+
+    /** The registry may outlive the worker, and would hand a successor these dead gauges. */
+    @Override
+    public void close() {
+        Iterables.concat(meters, documents.values()).forEach(registry::remove);
+    }
+}
