@@ -93,6 +93,12 @@
           </exclusion>
         </exclusions>
       </dependency>
+      <!-- SolrJ would bring a release that is too old for the worker. -->
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.17.0</version>
+      </dependency>
       <!-- Maven would pick 3.12, with which JanusGraph cannot open a properties file. -->
       <dependency>
         <groupId>org.apache.commons</groupId>

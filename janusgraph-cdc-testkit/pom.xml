@@ -181,6 +181,7 @@
           <argLine>-Xmx2g</argLine>
           <trimStackTrace>false</trimStackTrace>
           <systemPropertyVariables>
+            <project.version>${project.version}</project.version>
             <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>
         </configuration>

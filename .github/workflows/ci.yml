@@ -25,3 +25,21 @@ jobs:
         with:
           name: server-logs
           path: janusgraph-cdc-testkit/target/stack/**/*.log
+
+  wide:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        profile: [wide, containers]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: |
+            11
+            17
+          cache: maven
+      - run: JAVA11_HOME=$JAVA_HOME_11_X64 mvn --batch-mode --no-transfer-progress install -P${{ matrix.profile }}

@@ -1,5 +1,6 @@
 package org.janusgraph.cdc;
 
+import org.janusgraph.cdc.feed.FeedOutput;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.nio.file.InvalidPathException;
@@ -60,6 +61,10 @@ public final class CdcWorkerConfiguration {
     /** Where an embedded worker keeps its metrics. It removes them when it stops. */
     public CdcWorkerConfiguration withMeterRegistry(MeterRegistry custom) {
         return new CdcWorkerConfiguration(properties, directory, decoder, custom);
+    }
+
+    FeedOutput openFeedOutput() {
+        return FeedOutput.of(settings, directory);
     }
 
     MeterRegistry meterRegistry() {

@@ -25,7 +25,8 @@ class ArchitectureTest {
             "apply",
             "audit",
             "deadletter",
-            "worker");
+            "worker",
+            "feed");
 
     @Test
     void dependenciesPointOneWay() {

@@ -18,10 +18,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "dead-letters",
         description = "Lists the documents and records that could not be indexed. Exits with 1 if any remain.")
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class DeadLettersCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "<cdc.properties>", description = "The worker's settings.")
-    private Path properties;
+final class DeadLettersCommand extends WorkerFile {
 
     @Option(
             names = "--replay",
@@ -35,6 +32,9 @@ final class DeadLettersCommand implements Callable<Integer> {
 
     @Option(names = "--json", description = "Print one JSON object per letter.")
     private boolean json;
+
+    @Option(names = "--show-values", description = "Give whole reasons and records, which can quote property values.")
+    private boolean showValues;
 
     @Override
     public Integer call() {
@@ -50,7 +50,9 @@ final class DeadLettersCommand implements Callable<Integer> {
                         .filter(problem -> problem.letter().index() != null)
                         .toList();
             }
-            left.forEach(problem -> System.out.println(json ? problem.letter().toJson() : describe(problem.letter())));
+            left.stream()
+                    .map(problem -> showValues ? problem.letter() : problem.letter().withoutValues())
+                    .forEach(letter -> System.out.println(json ? letter.toJson() : describe(letter)));
             if (!json) {
                 String resolved = replay || discardUnreadable ? found.size() - left.size() + " resolved, " : "";
                 System.out.println(resolved + left.size() + (left.size() == 1 ? " dead letter" : " dead letters")

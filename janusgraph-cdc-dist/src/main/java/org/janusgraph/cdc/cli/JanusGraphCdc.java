@@ -20,7 +20,7 @@ import picocli.CommandLine.ScopeType;
             ScanCommand.Verify.class,
             ScanCommand.Repair.class,
             ScanCommand.Backfill.class,
-            DeadLettersCommand.class
+            DeadLettersCommand.class, DoctorCommand.class, StatusCommand.class, FeedCommand.class, JanusGraphCdc.Capture.class
         },
         mixinStandardHelpOptions = true,
         versionProvider = JanusGraphCdc.Version.class,
@@ -39,6 +39,15 @@ public final class JanusGraphCdc {
                 "janusgraph-cdc " + JanusGraphCdc.class.getPackage().getImplementationVersion() + " for JanusGraph "
                         + JanusGraph.version()
             };
+        }
+    }
+
+    /** Only here to be listed. The launcher script starts it, on a classpath of its own. */
+    @Command(name = "capture", description = "Sends one Cassandra node's changes to Kafka until it is told to stop.")
+    static final class Capture implements Runnable {
+        @Override
+        public void run() {
+            throw new CdcConfigurationException("Start capture with bin/janusgraph-cdc capture <capture.properties>.");
         }
     }
 

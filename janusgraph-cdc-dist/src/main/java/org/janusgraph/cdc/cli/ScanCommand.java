@@ -52,6 +52,9 @@ abstract class ScanCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the result as JSON.")
     private boolean json;
 
+    @Option(names = "--show-values", description = "Give whole reasons for failures, which can quote property values.")
+    private boolean showValues;
+
     @Command(
             name = "verify",
             description = "Counts missing, stale and orphaned documents, and changes nothing. Exits with 1 on drift.")
@@ -124,7 +127,8 @@ abstract class ScanCommand implements Callable<Integer> {
                 .resumeFile(resumeFile != null ? resumeFile : defaultResumeFile())
                 .progress(System.err::println);
         try (MixedIndexRepair graph = MixedIndexRepair.open(properties)) {
-            Report report = run(graph, options);
+            Report whole = run(graph, options);
+            Report report = showValues ? whole : whole.withoutValues();
             System.out.println(json ? report.toJson().toPrettyString() : ReportTable.of(report) + verdict(report));
             return isFine(report) ? JanusGraphCdc.FINE : JanusGraphCdc.FOUND_PROBLEM;
         }

@@ -164,6 +164,15 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** Makes all that was written so far visible to searches. */
+    public void refresh(ManagedIndex index) {
+        retrier.run(() -> writers.of(index).refresh(index));
+    }
+
+    public long count(ManagedIndex index) {
+        return retrier.get(() -> writers.of(index).count(index));
+    }
+
     /** Some elements whose documents in this index hold an expired cell. */
     public List<Element> expired(ManagedIndex index, Set<String> exceptDocumentIds, int limit) {
         try {

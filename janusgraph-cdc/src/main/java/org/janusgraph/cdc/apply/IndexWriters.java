@@ -33,7 +33,7 @@ final class IndexWriters implements AutoCloseable {
                         backing,
                         reason -> graph.storedSettings().requestRepair(backing, reason));
             }
-            return new RestoreWriter(graph.provider(backing), backing);
+            return new RestoreWriter(graph.provider(backing), graph.settings().restrictTo(backing), backing);
         });
     }
 

@@ -65,7 +65,7 @@ public final class ChangeClassifier {
     }
 
     private void relationChanged(CellEvent event, StaticBuffer column, IndexCatalog catalog, Sink sink) {
-        IDHandler.RelationTypeParse header = header(column);
+        IDHandler.RelationTypeParse header = Columns.header(column);
         if (header.dirID == IDHandler.DirectionID.EDGE_IN_DIR) {
             return;
         }
@@ -91,11 +91,7 @@ public final class ChangeClassifier {
     private Element identify(CellEvent event, StoredType type, StaticBuffer column, byte[] value) {
         return UnreadableException.whileParsing("cell", () -> {
             if (type.isPropertyKey() && !type.multiplicity().isConstrained()) {
-                // JanusGraph's parser would read the value too, which a tombstone lacks.
-                ReadBuffer in = column.asReadBuffer();
-                in.movePositionTo(column.length());
-                return checked(Element.relation(
-                        ids, vertexId(event), type.longId(), VariableLong.readPositiveBackward(in), null));
+                return checked(Element.relation(ids, vertexId(event), type.longId(), Columns.relationIdAtEnd(column), null));
             }
             RelationCache relation = types.parseHeader(StaticArrayEntry.of(column, StaticArrayBuffer.of(value)));
             Object inVertexId = type.isEdgeLabel() ? relation.getOtherVertexId() : null;
@@ -109,7 +105,7 @@ public final class ChangeClassifier {
             sink.changed(Change.of(vertex(vertexId(event))), marker.delaySeconds());
             return;
         }
-        long typeId = header(column).typeId;
+        long typeId = Columns.header(column).typeId;
         if (catalog.relationIndexes(typeId).isEmpty()) {
             return;
         }
@@ -155,14 +151,6 @@ public final class ChangeClassifier {
     }
 
     private Object vertexId(CellEvent event) {
-        return UnreadableException.whileParsing("row key", () -> {
-            Object id = ids.getKeyID(StaticArrayBuffer.of(event.row()));
-            IDUtils.checkId(id);
-            return id;
-        });
-    }
-
-    private static IDHandler.RelationTypeParse header(StaticBuffer column) {
-        return UnreadableException.whileParsing("column", () -> IDHandler.readRelationType(column.asReadBuffer()));
+        return Columns.vertexId(ids, event.row());
     }
 }

@@ -1,5 +1,10 @@
 package org.janusgraph.cdc.change;
 
+import org.janusgraph.graphdb.idmanagement.IDManager;
+import org.janusgraph.util.IDUtils;
+import org.janusgraph.diskstorage.ReadBuffer;
+import org.janusgraph.diskstorage.util.StaticArrayBuffer;
+import org.janusgraph.cdc.failure.UnreadableException;
 import static java.util.Objects.requireNonNull;
 
 import org.apache.tinkerpop.gremlin.structure.Direction;
@@ -23,8 +28,27 @@ public final class Columns {
     private Columns() {}
 
     /** Whether the column is a user's property or edge, as opposed to a system cell or a vertex-centric index's copy. */
-    static boolean isUserRelation(byte[] column) {
+    public static boolean isUserRelation(byte[] column) {
         return column[0] >= 0x40;
+    }
+
+    public static IDHandler.RelationTypeParse header(StaticBuffer column) {
+        return UnreadableException.whileParsing("column", () -> IDHandler.readRelationType(column.asReadBuffer()));
+    }
+
+    /** For a LIST property or a MULTI edge. JanusGraph's parser would read the value too, which a tombstone lacks. */
+    public static long relationIdAtEnd(StaticBuffer column) {
+        ReadBuffer in = column.asReadBuffer();
+        in.movePositionTo(column.length());
+        return VariableLong.readPositiveBackward(in);
+    }
+
+    public static Object vertexId(IDManager ids, byte[] row) {
+        return UnreadableException.whileParsing("row key", () -> {
+            Object id = ids.getKeyID(StaticArrayBuffer.of(row));
+            IDUtils.checkId(id);
+            return id;
+        });
     }
 
     /** The relation's column, or null if that depends on a value: a sort key's, or a SET property's own. */

@@ -45,10 +45,9 @@ public final class KafkaSettings {
 
     private final Map<String, Object> consumer = new HashMap<>();
 
-    KafkaSettings(String bootstrapServers, String groupId, int maxPollRecords, Map<String, String> overrides) {
+    KafkaSettings(String bootstrapServers, int maxPollRecords, Map<String, String> overrides) {
         overrides.forEach(KafkaSettings::checkOverride);
         consumer.put(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, bootstrapServers);
-        consumer.put(GROUP_ID_CONFIG, groupId);
         consumer.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, maxPollRecords);
         consumer.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         consumer.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
@@ -92,8 +91,10 @@ public final class KafkaSettings {
         return consumer.containsKey(GROUP_INSTANCE_ID_CONFIG);
     }
 
-    public Consumer<byte[], byte[]> openGroupConsumer() {
-        return open(() -> new KafkaConsumer<>(consumer));
+    public Consumer<byte[], byte[]> openGroupConsumer(String groupId) {
+        Map<String, Object> settings = new HashMap<>(consumer);
+        settings.put(GROUP_ID_CONFIG, groupId);
+        return open(() -> new KafkaConsumer<>(settings));
     }
 
     /** A consumer outside the group, for reading a topic without a trace. */

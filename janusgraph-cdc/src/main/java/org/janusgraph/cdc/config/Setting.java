@@ -23,6 +23,12 @@ public enum Setting {
     HTTP_HOST("cdc.http.host", "127.0.0.1"),
     SWEEP_RATE("cdc.sweep.rate", 200, 0, 10_000_000),
     SWEEP_PAUSE_MS("cdc.sweep.pause-ms", 600_000, 1, Integer.MAX_VALUE),
+    FEED_TOPIC("cdc.feed.topic", null),
+    FEED_FILE("cdc.feed.file", null),
+    FEED_GROUP_ID("cdc.feed.group-id", null),
+    FEED_LABELS("cdc.feed.labels", null),
+    FEED_KEYS("cdc.feed.keys", null),
+    FEED_EXCLUDE_KEYS("cdc.feed.exclude-keys", null),
     RETRY_LIMIT("cdc.retry.limit", 3, 0, Integer.MAX_VALUE),
     RETRY_INITIAL_WAIT_MS("cdc.retry.initial-wait-ms", 100, 1, 3_600_000),
     RETRY_MAX_WAIT_MS("cdc.retry.max-wait-ms", 5_000, 1, 3_600_000);

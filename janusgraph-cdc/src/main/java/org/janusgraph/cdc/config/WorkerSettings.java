@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.config;
 
+import java.util.Collections;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.common.Typos;
 import com.google.common.base.Splitter;
@@ -21,12 +23,12 @@ public final class WorkerSettings {
     private static final Pattern TOPIC_NAME = Pattern.compile("[a-zA-Z0-9._-]{1,249}");
 
     private final Map<Setting, String> values = new EnumMap<>(Setting.class);
+    private final Map<String, String> kafkaOverrides = new TreeMap<>();
     private final KafkaSettings kafka;
 
     /** @throws CdcConfigurationException naming the first thing that is wrong */
     public WorkerSettings(Map<String, String> properties) {
         Map<String, Setting> known = Maps.uniqueIndex(Arrays.asList(Setting.values()), Setting::key);
-        Map<String, String> kafkaOverrides = new TreeMap<>();
         new TreeMap<>(properties).forEach((key, value) -> {
             Setting setting = known.get(key);
             if (setting != null) {
@@ -48,9 +50,7 @@ public final class WorkerSettings {
             throw new CdcConfigurationException(Setting.HEARTBEAT_MS.key() + " must be below " + Setting.STALL_MS.key() + ".");
         }
         kafka = new KafkaSettings(
-                text(Setting.BOOTSTRAP_SERVERS),
-                text(Setting.GROUP_ID),
-                number(Setting.MAX_POLL_RECORDS),
+                text(Setting.BOOTSTRAP_SERVERS), number(Setting.MAX_POLL_RECORDS),
                 kafkaOverrides);
         if (kafka.hasStaticMembership() && number(Setting.WORKER_THREADS) > 1) {
             throw new CdcConfigurationException(
@@ -63,11 +63,18 @@ public final class WorkerSettings {
         if (topics().isEmpty()) {
             throw new CdcConfigurationException(Setting.TOPICS.key() + " names no topic.");
         }
-        for (String topic : Iterables.concat(topics(), List.of(deadLetterTopic()))) {
+        List<String> feed = has(Setting.FEED_TOPIC) ? List.of(text(Setting.FEED_TOPIC)) : List.of();
+        for (String topic : Iterables.concat(topics(), List.of(deadLetterTopic()), feed)) {
             if (!TOPIC_NAME.matcher(topic).matches()) {
                 throw new CdcConfigurationException(
                         "'" + topic + "' is not a Kafka topic name: use letters, digits, '.', '_' and '-'.");
             }
+        }
+        if (!Collections.disjoint(topics(), feed) || feed.contains(deadLetterTopic())) {
+            throw new CdcConfigurationException(Setting.FEED_TOPIC.key() + " must be a topic of its own.");
+        }
+        if (feedGroupId().equals(groupId())) {
+            throw new CdcConfigurationException(Setting.FEED_GROUP_ID.key() + " must not be the workers' group.");
         }
         if (topics().contains(deadLetterTopic())) {
             throw new CdcConfigurationException(
@@ -97,7 +104,20 @@ public final class WorkerSettings {
     }
 
     public List<String> topics() {
-        return Splitter.on(',').trimResults().omitEmptyStrings().splitToList(text(Setting.TOPICS));
+        return list(Setting.TOPICS);
+    }
+
+    public List<String> list(Setting setting) {
+        return Splitter.on(',').trimResults().omitEmptyStrings().splitToList(text(setting));
+    }
+
+    /** Kafka's own key wins, as it does for every consumer setting. */
+    public String groupId() {
+        return kafkaOverrides.getOrDefault(ConsumerConfig.GROUP_ID_CONFIG, text(Setting.GROUP_ID));
+    }
+
+    public String feedGroupId() {
+        return values.getOrDefault(Setting.FEED_GROUP_ID, groupId() + "-feed");
     }
 
     /** By default one per group and graph, so that graphs which share a group id never mix their letters. */

@@ -51,8 +51,8 @@ public final class ConsumeLoop implements Runnable {
     private volatile IntPredicate shares = number -> false;
     private volatile Set<TopicPartition> assignment = Set.of();
 
-    public ConsumeLoop(WorkerSettings settings, Retrier retrier) {
-        this.consumer = settings.kafka().openGroupConsumer();
+    public ConsumeLoop(WorkerSettings settings, String groupId, Retrier retrier) {
+        this.consumer = settings.kafka().openGroupConsumer(groupId);
         this.topics = settings.topics();
         this.pollTimeout = settings.millis(Setting.POLL_TIMEOUT_MS);
         this.retrier = retrier;

@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.deadletter;
 
+import java.util.List;
+import org.janusgraph.cdc.failure.Reasons;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -71,6 +73,16 @@ public final class DeadLetter {
         } catch (IOException e) {
             throw new UnreadableException("not a dead letter", e);
         }
+    }
+
+    /** A copy with no record's content, and no reason that could quote a value. */
+    public DeadLetter withoutValues() {
+        ObjectNode copy = json.deepCopy();
+        copy.put("reason", Reasons.withoutValues(reason()));
+        if (copy.has("record")) {
+            copy.withObjectProperty("record").remove(List.of("key", "value"));
+        }
+        return new DeadLetter(copy);
     }
 
     public String toJson() {

@@ -45,6 +45,11 @@ public final class Retrier {
         return new Retrier(3, Duration.ofMillis(100), Duration.ofSeconds(5), Duration.ofMinutes(5));
     }
 
+    /** For a look at how things are: it throws the first outage, and logs nothing. */
+    public static Retrier none() {
+        return new Retrier(Integer.MAX_VALUE, Duration.ZERO, Duration.ZERO, Duration.ofMillis(-1));
+    }
+
     /** @throws CancellationException once {@link #stop} was called */
     public <T> T get(Supplier<T> work) {
         Set<String> failed = new HashSet<>(0);

@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.read;
 
+import java.util.IntSummaryStatistics;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
@@ -40,6 +41,17 @@ public final class Document {
     /** When the first of the cells behind it expires, or {@link #NEVER}. */
     public long expiresAtMillis() {
         return expiresAtMillis;
+    }
+
+    /** Seconds until nothing of it is left, or 0 for ever. Its first cell is the element's own. */
+    public int lifeSeconds() {
+        IntSummaryStatistics values = cells.stream().skip(1).mapToInt(Document::life).summaryStatistics();
+        int life = Math.min(life(cells.get(0)), values.getCount() == 0 ? Integer.MAX_VALUE : values.getMax());
+        return life == Integer.MAX_VALUE ? 0 : life;
+    }
+
+    private static int life(Cell cell) {
+        return cell.ttlSeconds() == 0 ? Integer.MAX_VALUE : cell.ttlSeconds();
     }
 
     /** The size of the cells behind it: a measure of the memory that it holds. */

@@ -31,8 +31,7 @@ public final class SchemaWatcher {
     private final GraphConnection graph;
     private final Supplier<Set<String>> backing;
     private final TypeCatalog types;
-    private final CellReader compositeIndexes;
-    private final StaticBuffer listOfIndexes;
+    private final SchemaList listOfIndexes;
 
     private Map<Long, List<Entry>> rows = Map.of();
     private Map<Long, ManagedIndex> indexes = Map.of();
@@ -44,13 +43,7 @@ public final class SchemaWatcher {
         this.backing = backing;
         this.graph = graph;
         this.types = new TypeCatalog(graph);
-        this.compositeIndexes = graph.compositeIndexes();
-        this.listOfIndexes = IndexRecordUtil.getIndexKey(
-                (CompositeIndexType) Iterables.getOnlyElement(BaseKey.SchemaCategory.getKeyIndexes()),
-                new Object[] {JanusGraphSchemaCategory.GRAPHINDEX},
-                graph.serializer(),
-                graph.hashesIndexKeys(),
-                HashingUtil.HashLength.SHORT);
+        this.listOfIndexes = new SchemaList(graph, JanusGraphSchemaCategory.GRAPHINDEX);
     }
 
     public TypeCatalog types() {
@@ -64,7 +57,7 @@ public final class SchemaWatcher {
 
     /** Returns the same object for as long as nothing has changed. */
     public synchronized IndexCatalog read() {
-        Map<Long, List<Entry>> currentRows = SchemaRow.read(graph, indexIds());
+        Map<Long, List<Entry>> currentRows = SchemaRow.read(graph, listOfIndexes.ids());
         Set<String> backingIndexes = backing.get();
         if (!currentRows.equals(rows)
                 || !backingIndexes.equals(catalog.backingIndexes())
@@ -91,16 +84,6 @@ public final class SchemaWatcher {
             catalog = new IndexCatalog(backingIndexes, current.values());
         }
         return catalog;
-    }
-
-    private List<Long> indexIds() {
-        List<Long> ids = new ArrayList<>();
-        compositeIndexes.read(
-                List.of(listOfIndexes),
-                new SliceQuery(BufferUtil.zeroBuffer(1), BufferUtil.oneBuffer(1)),
-                cell -> ids.add(
-                        (Long) IDHandler.readVertexId(cell.entry().getValue().asReadBuffer(), true)));
-        return ids;
     }
 
     private static boolean isMixedIndex(SchemaRow row) {

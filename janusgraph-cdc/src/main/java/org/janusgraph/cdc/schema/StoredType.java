@@ -25,6 +25,7 @@ public final class StoredType extends EmptyRelationType implements PropertyKey {
     private final long[] signature;
     private final Class<?> dataType;
     private final StaticBuffer header;
+    private final boolean invisible;
 
     StoredType(SchemaRow row) {
         id = row.id;
@@ -34,6 +35,7 @@ public final class StoredType extends EmptyRelationType implements PropertyKey {
         sortOrder = row.definition.getValue(TypeDefinitionCategory.SORT_ORDER, Order.class);
         signature = row.definition.getValue(TypeDefinitionCategory.SIGNATURE, long[].class);
         dataType = (Class<?>) row.definition.getOrDefault(TypeDefinitionCategory.DATATYPE, Void.class);
+        invisible = row.definition.getValue(TypeDefinitionCategory.INVISIBLE, Boolean.class);
         header = IDHandler.getRelationType(
                 id, isEdgeLabel() ? IDHandler.DirectionID.EDGE_OUT_DIR : IDHandler.DirectionID.PROPERTY_DIR, false);
     }
@@ -110,7 +112,7 @@ public final class StoredType extends EmptyRelationType implements PropertyKey {
 
     @Override
     public boolean isInvisibleType() {
-        return false;
+        return invisible;
     }
 
     @Override

@@ -22,7 +22,7 @@ public final class TypeCatalog implements TypeInspector {
     private final EdgeSerializer parser;
     private final Map<Long, StoredType> types = new ConcurrentHashMap<>();
 
-    TypeCatalog(GraphConnection graph) {
+    public TypeCatalog(GraphConnection graph) {
         this.graph = graph;
         this.parser = new EdgeSerializer(graph.serializer());
     }

@@ -55,7 +55,7 @@ final class Telemetry implements AutoCloseable {
 
     Telemetry(MeterRegistry registry, String keyspace, WorkerSettings settings, Pulse pulse, Retrier retrier) {
         this.registry = registry;
-        this.tags = Tags.of("keyspace", keyspace, "group", settings.text(Setting.GROUP_ID));
+        this.tags = Tags.of("keyspace", keyspace, "group", settings.groupId());
         this.pulse = pulse;
         this.retrier = retrier;
         this.stall = settings.millis(Setting.STALL_MS);

@@ -55,7 +55,7 @@ public final class Worker {
     private void spawn(WorkerSettings settings, EventReader reader) {
         Heartbeat heartbeat = new Heartbeat(engine, settings, pulse);
         for (int i = 0; i < settings.number(Setting.WORKER_THREADS); i++) {
-            ConsumeLoop consumer = new ConsumeLoop(settings, engine.retrier());
+            ConsumeLoop consumer = new ConsumeLoop(settings, settings.groupId(), engine.retrier());
             Window window = new Window();
             Indexer indexer = new Indexer(consumer, window, engine, deadLetters, telemetry);
             consumers.add(consumer);

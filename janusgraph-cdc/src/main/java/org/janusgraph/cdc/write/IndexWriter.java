@@ -21,6 +21,11 @@ public interface IndexWriter {
     /** Sends the documents and records the verdict on each. One that gets none is tried again from the fence on. */
     void write(ManagedIndex index, List<DocumentWrite> writes);
 
+    /** Makes all that was written so far visible to searches. */
+    void refresh(ManagedIndex index);
+
+    long count(ManagedIndex index);
+
     /** The ids of some documents that hold an expired cell. */
     List<String> expired(ManagedIndex index, Set<String> except, int limit);
 }

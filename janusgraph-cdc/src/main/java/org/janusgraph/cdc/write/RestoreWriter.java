@@ -1,5 +1,15 @@
 package org.janusgraph.cdc.write;
 
+import java.util.concurrent.atomic.AtomicLong;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.diskstorage.configuration.ConfigElement;
+import org.janusgraph.diskstorage.configuration.ConfigOption;
+import org.janusgraph.diskstorage.configuration.Configuration;
+import org.janusgraph.diskstorage.EntryMetaData;
+import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
+import org.janusgraph.diskstorage.indexing.IndexMutation;
+import org.janusgraph.core.schema.Parameter;
+import org.janusgraph.diskstorage.indexing.RawQuery;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import java.io.IOException;
@@ -38,7 +48,10 @@ public final class RestoreWriter implements IndexWriter {
     private final IndexProvider provider;
     private final String server;
 
-    public RestoreWriter(IndexProvider provider, String backingIndex) {
+    private final Configuration settings;
+
+    public RestoreWriter(IndexProvider provider, Configuration settings, String backingIndex) {
+        this.settings = settings;
         this.provider = provider;
         this.server = "Index '" + backingIndex + "'";
     }
@@ -75,8 +88,13 @@ public final class RestoreWriter implements IndexWriter {
     private @Nullable Exception tryRestore(ManagedIndex index, List<DocumentWrite> writes) {
         Map<String, List<IndexEntry>> documents = new HashMap<>();
         Map<String, List<IndexEntry>> expiries = new HashMap<>();
+        Map<String, IndexMutation> mortal = new HashMap<>();
         for (DocumentWrite write : writes) {
-            documents.put(write.id(), write.document().entries());
+            if (isSolr() && !write.document().isEmpty() && write.document().lifeSeconds() > 0) {
+                mortal.put(write.id(), withTimeToLive(index, write.document()));
+            } else {
+                documents.put(write.id(), write.document().entries());
+            }
             long expiry = write.document().expiresAtMillis();
             if (expiry != Document.NEVER && keepsExpiries()) {
                 expiries.put(write.id(), List.of(new IndexEntry(EXPIRY_FIELD, expiry)));
@@ -89,7 +107,12 @@ public final class RestoreWriter implements IndexWriter {
             stores.put(index.store() + EXPIRY_STORE_SUFFIX, expiries);
         }
         try {
-            restore(index, stores);
+            inTransaction(tx -> {
+                provider.restore(stores, fieldsOf(index), tx);
+                if (!mortal.isEmpty()) {
+                    provider.mutate(Map.of(index.store(), mortal), fieldsOf(index), tx);
+                }
+            });
         } catch (BackendException | RuntimeException e) {
             // Some of it may have landed.
             writes.forEach(write -> write.change().distrust());
@@ -100,6 +123,40 @@ public final class RestoreWriter implements IndexWriter {
         }
         writes.forEach(DocumentWrite::doneUnlessChanged);
         return null;
+    }
+
+    /** Solr's restore drops a time to live. Adding the document as new keeps it, and replaces the old one too. */
+    private static IndexMutation withTimeToLive(ManagedIndex index, Document document) {
+        IndexMutation whole = new IndexMutation(index.fieldInformation(), true, false);
+        for (IndexEntry entry : document.entries()) {
+            IndexEntry copy = new IndexEntry(entry.field, entry.value);
+            copy.setMetaData(EntryMetaData.TTL, document.lifeSeconds());
+            whole.addition(copy);
+        }
+        return whole;
+    }
+
+    private boolean isSolr() {
+        return provider.getClass().getSimpleName().equals("SolrIndex");
+    }
+
+    /** Lucene commits each write. JanusGraph has no way to make Solr commit but this setting. */
+    @Override
+    public void refresh(ManagedIndex index) {
+        if (isSolr() && !Boolean.TRUE.equals(settings.get((ConfigOption<?>) ConfigElement.parse(GraphDatabaseConfiguration.ROOT_NS, "index.x.solr.wait-searcher").element))) {
+            throw new CdcConfigurationException("Solr shows a write only after a commit. Set index." + index.backingIndex() + ".solr.wait-searcher=true.");
+        }
+    }
+
+    @Override
+    public long count(ManagedIndex index) {
+        AtomicLong count = new AtomicLong();
+        try {
+            inTransaction(tx -> count.set(provider.totals(new RawQuery(index.store(), "*:*", new Parameter<?>[0]), fieldsOf(index), tx)));
+        } catch (BackendException | RuntimeException e) {
+            throw new OutageException(server, e);
+        }
+        return count.get();
     }
 
     /** One shard of Solr can be down while the probe's is fine. Solr is not on our classpath, but gives its status. */
@@ -113,17 +170,20 @@ public final class RestoreWriter implements IndexWriter {
 
     private void probe(ManagedIndex index) {
         try {
-            restore(index, Map.of(index.store(), Map.of(PROBE_ID, List.of())));
+            inTransaction(tx -> provider.restore(Map.of(index.store(), Map.of(PROBE_ID, List.of())), fieldsOf(index), tx));
         } catch (BackendException | RuntimeException e) {
             throw new OutageException(server, e);
         }
     }
 
-    private void restore(ManagedIndex index, Map<String, Map<String, List<IndexEntry>>> stores)
-            throws BackendException {
+    private interface Work {
+        void run(BaseTransaction tx) throws BackendException;
+    }
+
+    private void inTransaction(Work work) throws BackendException {
         BaseTransaction tx = begin();
         try {
-            provider.restore(stores, fieldsOf(index), tx);
+            work.run(tx);
         } catch (BackendException | RuntimeException e) {
             tx.rollback();
             throw e;

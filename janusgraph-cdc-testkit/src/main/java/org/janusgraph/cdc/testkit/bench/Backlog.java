@@ -86,29 +86,48 @@ final class Backlog implements AutoCloseable {
         if (Files.exists(lucene)) {
             Unchecked.run(() -> MoreFiles.deleteDirectoryContents(lucene, RecursiveDeleteOption.ALLOW_INSECURE));
         }
-        String group = fixture.groupId() + "-" + ++groups;
-        Unchecked.run(() -> stack.admin()
-                .alterConsumerGroupOffsets(group, Maps.transformValues(starts, OffsetAndMetadata::new))
-                .all()
-                .get());
+        String group = newGroup();
         Map<String, String> settings = new HashMap<>(contender.settings());
         settings.putAll(Map.of("cdc.group-id", group, "cdc.topics", topic));
-        Offsets offsets = new Offsets(stack.admin(), topic);
         Meter meter = new Meter();
         Run run;
         try (Contender.Running worker = contender.start(graph, properties(settings))) {
-            long left = events;
-            while (left > 0 && worker.isAlive() && meter.clock.elapsed().compareTo(limit) < 0) {
-                Poll.sleep(Duration.ofMillis(100));
-                // Heartbeats take a partition past its end.
-                left = sum(ends) - sum(Maps.transformEntries(offsets.committed(group), (partition, done) -> Math.min(done, ends.getOrDefault(partition, 0L))));
-            }
-            String problem = worker.isAlive()
-                    ? "unfinished, at %d%%".formatted(100 - 100 * left / events)
-                    : "died: " + StringUtils.right(worker.output(), 500);
-            run = meter.stop(worker.cpuTime(), left > 0 ? problem : null);
+            run = awaitEnd(worker, group, meter, limit);
         }
         return checked(run);
+    }
+
+    /** The feed's whole process, to a file and in a 256 MB heap. */
+    Run feed(Duration limit) {
+        String group = newGroup();
+        Path output = stack.workDir().resolve(group + ".jsonl");
+        Path file = properties(Map.of("cdc.feed.group-id", group, "cdc.topics", topic, "cdc.feed.file", output.toString()));
+        Meter meter = new Meter();
+        try (Contender.Running feed = Contender.running(Commands.janusgraphCdc(Path.of(file + ".log"), "feed", file.toString())
+                .environment("JANUSGRAPH_CDC_OPTS", "-Xmx256m")
+                .start())) {
+            return awaitEnd(feed, group, meter, limit);
+        } finally {
+            Unchecked.run(() -> Files.deleteIfExists(output));
+        }
+    }
+
+    private String newGroup() {
+        String group = fixture.groupId() + "-" + ++groups;
+        Unchecked.run(() -> stack.admin().alterConsumerGroupOffsets(group, Maps.transformValues(starts, OffsetAndMetadata::new)).all().get());
+        return group;
+    }
+
+    private Run awaitEnd(Contender.Running worker, String group, Meter meter, Duration limit) {
+        Offsets offsets = new Offsets(stack.admin(), topic);
+        long left = events;
+        while (left > 0 && worker.isAlive() && meter.clock.elapsed().compareTo(limit) < 0) {
+            Poll.sleep(Duration.ofMillis(100));
+            // Heartbeats take a partition past its end.
+            left = sum(ends) - sum(Maps.transformEntries(offsets.committed(group), (partition, done) -> Math.min(done, ends.getOrDefault(partition, 0L))));
+        }
+        String problem = worker.isAlive() ? "unfinished, at %d%%".formatted(100 - 100 * left / events) : "died: " + StringUtils.right(worker.output(), 500);
+        return meter.stop(worker.cpuTime(), left > 0 ? problem : null);
     }
 
     /** The documents that the backlog changes, and Elasticsearch's own time for them. Call it after a correct run. */

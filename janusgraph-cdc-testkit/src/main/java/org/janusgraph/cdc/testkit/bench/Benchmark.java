@@ -48,6 +48,9 @@ public final class Benchmark implements Callable<Integer> {
             description = "On these of the workloads, also time backfill, verify and stock REINDEX.")
     private Set<Workload> scans = EnumSet.noneOf(Workload.class);
 
+    @Option(names = "--feed", split = ",", paramLabel = "WORKLOAD", description = "On these of the workloads, also time the feed.")
+    private Set<Workload> feeds = EnumSet.noneOf(Workload.class);
+
     @Option(names = "--connector", description = "STOCK keys by cell, and OURS partitions by row.")
     private Connector connector = Connector.STOCK;
 
@@ -102,6 +105,11 @@ public final class Benchmark implements Callable<Integer> {
                     // An embedded worker would keep Lucene's lock for as long as its graph is open.
                     correct &=
                             compare(backlog, workload == Workload.LUCENE ? 0 : embeddedRuns, scans.contains(workload));
+                    if (feeds.contains(workload)) {
+                        Run feed = time("feed", runs, () -> backlog.feed(Duration.ofMinutes(30)));
+                        report("feed", feed, feed, backlog.events, 0);
+                        correct &= feed.problem() == null;
+                    }
                 }
             }
             if (latency) {

@@ -42,6 +42,10 @@ record Contender(@Nullable String classpath, String heap, Map<String, String> se
                         .jvmOptions("-Xmx" + heap)
                         .args(properties.toString())
                         .start();
+        return running(process);
+    }
+
+    static Running running(ChildJvm process) {
         return new Running() {
             @Override
             public boolean isAlive() {

@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.testkit.conformance;
 
+import java.util.Set;
+import java.util.TreeSet;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +17,10 @@ import org.janusgraph.cdc.testkit.stack.Stack;
 public final class Conformance {
     private static final String PASSED = "SUCCESSFUL";
 
+    private static final String CDC_ONLY = "cdc-only, with SearchBarrier after each commit";
+    /** docs/guarantee.md gives the reason for each. */
+    private static final Set<String> NEED_A_SYNCHRONOUS_WRITE = Set.of();
+
     private Conformance() {}
 
     public static void main(String[] args) {
@@ -24,21 +30,20 @@ public final class Conformance {
             // No worker runs: many of the tests damage the index on purpose, and expect it to stay damaged.
             stack.capture().kill();
             stack.kafka().kill();
-            // The suite mostly waits, so the three run side by side.
+            // The suite mostly waits, so the four run side by side.
             ChildJvm stock = start(stack, "stock", Classpaths.stockJanusGraph(), Mode.CDC_OFF);
             Map<String, ChildJvm> patched = new TreeMap<>(Map.of(
                     "CDC off", start(stack, "off", Classpaths.current(), Mode.CDC_OFF),
-                    "dual mode", start(stack, "dual", Classpaths.current(), Mode.DUAL)));
+                    "dual mode", start(stack, "dual", Classpaths.current(), Mode.DUAL),
+                    CDC_ONLY, start(stack, "only", Classpaths.current(), Mode.CDC_ONLY)));
             Map<String, String> expected = results("stock", stock);
             for (Map.Entry<String, ChildJvm> run : patched.entrySet()) {
                 Map<String, String> found = results(run.getKey(), run.getValue());
-                if (!expected.containsValue(PASSED)
-                        || !Maps.filterValues(found, PASSED::equals)
-                                .keySet()
-                                .containsAll(Maps.filterValues(expected, PASSED::equals)
-                                        .keySet())) {
-                    System.out.println(run.getKey() + " fails a test that stock passes:\n"
-                            + run.getValue().output());
+                Set<String> failed = new TreeSet<>(Maps.filterValues(expected, PASSED::equals).keySet());
+                failed.removeIf(test -> PASSED.equals(found.get(test)) || (run.getKey().equals(CDC_ONLY) && NEED_A_SYNCHRONOUS_WRITE.contains(test)));
+                if (!expected.containsValue(PASSED) || !failed.isEmpty()) {
+                    System.out.println(run.getKey() + " fails " + failed + ", which stock passes. The logs stay in " + folder.path());
+                    folder.keep();
                     conforms = false;
                 }
             }

@@ -52,6 +52,18 @@ public final class IndexSuite extends JanusGraphIndexTest {
         System.exit(0);
     }
 
+    @Override
+    public void open(WriteConfiguration config) {
+        if (Boolean.parseBoolean(SETTINGS.getProperty("index.search.cdc.synchronous"))) {
+            super.open(config);
+        } else {
+            graph = AwaitingGraph.open(config);
+            features = graph.getConfiguration().getStoreFeatures();
+            tx = graph.newTransaction();
+            mgmt = graph.openManagement();
+        }
+    }
+
     /** The suite wants a second backing index. It gets the first one's settings. */
     @Override
     public WriteConfiguration getConfiguration() {

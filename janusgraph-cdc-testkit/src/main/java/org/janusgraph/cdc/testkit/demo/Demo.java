@@ -1,5 +1,8 @@
 package org.janusgraph.cdc.testkit.demo;
 
+import org.janusgraph.cdc.testkit.stack.Poll;
+import com.google.common.base.Preconditions;
+import java.util.function.Supplier;
 import com.google.common.base.Stopwatch;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,6 +74,8 @@ public final class Demo {
             stack.elasticsearch().start();
             showSearch(cdc, ours, stock);
 
+            showFeed(cdc);
+
             step("Comparing every document with the graph");
             boolean equal = compare("CDC:  ", cdc, Mode.CDC_ONLY);
             Path stockFile = plain.writeGraphProperties(Mode.CDC_OFF, Map.of());
@@ -108,6 +113,17 @@ public final class Demo {
         step("g.V().has('title', textContains('sea')).values('title')");
         System.out.println("         CDC:   " + ours.apply("sea"));
         System.out.println("         stock: " + stock.search("sea"));
+    }
+
+    private void showFeed(GraphFixture cdc) {
+        step("janusgraph-cdc feed, for the key 'title'");
+        Path file = cdc.writeWorkerProperties(Mode.CDC_ONLY, Map.of(), Map.of("cdc.feed.file", "-", "cdc.feed.keys", "title"));
+        try (ChildJvm feed = Commands.janusgraphCdc(Path.of(file + ".log"), "feed", file.toString()).start()) {
+            Supplier<List<String>> titles = () -> feed.output().lines().filter(line -> line.contains("\"property\"")).toList();
+            Preconditions.checkState(Poll.until(PATIENCE, () -> titles.get().size() >= 5), "The feed lacks a title");
+            // They begin with their commit's time.
+            titles.get().stream().sorted().skip(2).forEach(line -> System.out.println("         " + line));
+        }
     }
 
     private static boolean compare(String name, GraphFixture fixture, Mode mode) {

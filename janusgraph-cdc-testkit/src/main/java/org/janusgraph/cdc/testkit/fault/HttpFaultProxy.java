@@ -1,7 +1,14 @@
 package org.janusgraph.cdc.testkit.fault;
 
+import java.util.Base64;
+import org.janusgraph.cdc.testkit.stack.Credentials;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import javax.net.ssl.SSLContext;
+import org.apache.http.ssl.SSLContexts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -37,14 +44,38 @@ public final class HttpFaultProxy implements AutoCloseable {
     private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
     private @Nullable HttpServer listener;
 
-    private HttpFaultProxy(int serverPort) {
+    private final @Nullable SSLContext tls;
+
+    private HttpFaultProxy(int serverPort, @Nullable SSLContext tls) {
+        this.tls = tls;
         wire = new Wire(serverPort);
     }
 
     public static HttpFaultProxy start(int serverPort) {
-        HttpFaultProxy proxy = new HttpFaultProxy(serverPort);
+        HttpFaultProxy proxy = new HttpFaultProxy(serverPort, null);
         proxy.acceptConnections();
         return proxy;
+    }
+
+    /** With TLS and basic authentication, as is usual in front of the open-source build, which has neither. */
+    public static HttpFaultProxy startSecure(int serverPort, Credentials credentials) {
+        char[] password = credentials.password().toCharArray();
+        HttpFaultProxy proxy = new HttpFaultProxy(serverPort, Unchecked.get(() -> SSLContexts.custom().loadKeyMaterial(credentials.store().toFile(), password, password).build()));
+        String expected = "Basic " + Base64.getEncoder().encodeToString((Credentials.USER + ":" + credentials.password()).getBytes(UTF_8));
+        proxy.intercept(
+                request -> !List.of(expected).equals(request.headers().get("authorization")),
+                (request, forward) -> new Reply(401, Map.of("www-authenticate", List.of("Basic realm=\"search\"")), ""));
+        proxy.acceptConnections();
+        return proxy;
+    }
+
+    private HttpServer newServer() throws IOException {
+        if (tls == null) {
+            return HttpServer.create(Ports.address(port), 0);
+        }
+        HttpsServer server = HttpsServer.create(Ports.address(port), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(tls));
+        return server;
     }
 
     public int port() {
@@ -105,7 +136,7 @@ public final class HttpFaultProxy implements AutoCloseable {
 
     public synchronized void acceptConnections() {
         if (listener == null) {
-            HttpServer server = Unchecked.get(() -> HttpServer.create(Ports.address(port), 0));
+            HttpServer server = Unchecked.get(this::newServer);
             server.createContext("/", this::serve);
             server.setExecutor(threads);
             server.start();

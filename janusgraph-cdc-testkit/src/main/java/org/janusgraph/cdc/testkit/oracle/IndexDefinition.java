@@ -12,6 +12,7 @@ record IndexDefinition(
         String name,
         String esIndex,
         @Nullable Path luceneFolder,
+        @Nullable String solrCore,
         ElementCategory category,
         @Nullable String onlyLabel,
         List<Field> fields,

@@ -19,6 +19,7 @@ import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 import org.janusgraph.diskstorage.mixed.utils.MixedIndexUtilsConfigOptions;
 import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
+import org.janusgraph.diskstorage.solr.SolrIndex;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
 import org.janusgraph.graphdb.database.util.IndexRecordUtil;
 import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
@@ -72,6 +73,7 @@ final class IndexDefinitions {
 
     private static IndexDefinition define(MixedIndexType index, Configuration backend) {
         boolean lucene = backend.get(INDEX_BACKEND).equals("lucene");
+        boolean solr = backend.get(INDEX_BACKEND).equals("solr");
         List<Field> fields = new ArrayList<>();
         Set<String> ignored = new HashSet<>(Set.of(EXPIRY_FIELD));
         for (ParameterIndexField field : index.getFieldKeys()) {
@@ -79,7 +81,7 @@ final class IndexDefinitions {
             Mapping mapping = ParameterType.MAPPING.findParameter(field.getParameters(), Mapping.DEFAULT);
             String name = IndexRecordUtil.key2Field(field);
             List<String> names = mapping == Mapping.TEXTSTRING
-                    ? List.of(name, name + (lucene ? LUCENE_DUAL_FIELD_SUFFIX : DUAL_FIELD_SUFFIX))
+                    ? List.of(name, solr ? name.replaceAll("_t$", "_s") : name + (lucene ? LUCENE_DUAL_FIELD_SUFFIX : DUAL_FIELD_SUFFIX))
                     : List.of(name);
             if (UNMAINTAINED.contains(field.getStatus())) {
                 ignored.addAll(names);
@@ -94,6 +96,7 @@ final class IndexDefinitions {
                 index.getName(),
                 Elasticsearch.indexOf(ElasticSearchIndex.determineIndexName(backend), index.getStoreName()),
                 lucene ? Path.of(backend.get(GraphDatabaseConfiguration.INDEX_DIRECTORY), index.getStoreName()) : null,
+                solr ? backend.get(SolrIndex.HTTP_URLS)[0] + "/" + index.getStoreName() : null,
                 index.getElement(),
                 index.hasSchemaTypeConstraint()
                         ? index.getSchemaTypeConstraint().name()

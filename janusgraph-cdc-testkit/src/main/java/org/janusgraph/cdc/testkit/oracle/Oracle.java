@@ -94,13 +94,14 @@ public final class Oracle {
     private static void compare(
             IndexDefinition index, Map<String, Document> expected, Elasticsearch search, List<Difference> out) {
         Path lucene = index.luceneFolder();
-        if (lucene == null && !search.exists(index.esIndex())) {
+        String solr = index.solrCore();
+        if (lucene == null && solr == null && !search.exists(index.esIndex())) {
             out.add(new Difference(Kind.NO_INDEX, index.name(), "", index.esIndex() + " does not exist"));
             return;
         }
-        Map<String, JsonNode> sources = lucene == null
-                ? search.documents(index.esIndex())
-                : Unchecked.get(() -> LuceneDocuments.read(index, lucene));
+        Map<String, JsonNode> sources = Unchecked.get(() -> lucene != null
+                ? LuceneDocuments.read(index, lucene)
+                : solr != null ? SolrDocuments.read(solr) : search.documents(index.esIndex()));
         expected.forEach((id, wanted) -> {
             JsonNode source = sources.remove(id);
             Document found = source == null ? Document.EMPTY : Document.fromSource(index, source);

@@ -24,18 +24,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The restore path. */
-class LuceneIT extends Scenario {
+class LuceneIT extends Convergence {
     @TempDir
     Path directory;
 
-    private Map<String, Object> lucene() {
+    @Override
+    Map<String, Object> backEnd() {
         return Map.of("index.search.backend", "lucene", "index.search.directory", directory.toString());
     }
 
     @ParameterizedTest
     @EnumSource(names = {"DUAL", "CDC_ONLY"})
     void indexFollowsTheGraph(Mode mode) {
-        openWithSchema(mode, lucene());
+        openWithSchema(mode, backEnd());
         embedWorker(graph, Map.of("cdc.worker-threads", "2"));
         Object ada = addVertex("name", "Ada", "age", 36);
         Object charles = addVertex("name", "Charles");
@@ -54,31 +55,17 @@ class LuceneIT extends Scenario {
     }
 
     @Test
-    void randomChangesOnTwoThreadsEndInAnEqualIndex() {
-        graph = fixture.open(Mode.CDC_ONLY, lucene());
-        RandomWorkload.defineSchema(graph);
-        embedWorker(graph, Map.of("cdc.worker-threads", "2"));
-        new RandomWorkload(graph, 5).commit(200);
-        assertIndexEqualsGraph();
-    }
-
-    @Test
-    void backfillWritesEveryDocumentButVerifyCannotReadThem() {
-        graph = fixture.open(Mode.CDC_ONLY, lucene());
-        RandomWorkload.defineSchema(graph);
-        new RandomWorkload(graph, 9).commit(30);
+    void verifyCannotReadItsDocuments() {
+        openWithSchema(Mode.CDC_ONLY, backEnd());
         MixedIndexRepair tools = closeLater(MixedIndexRepair.of(graph));
 
-        assertThat(tools.backfill(new ScanOptions()).total(Report.Count.WRITTEN))
-                .isPositive();
-        assertThat(Oracle.differences(graph, fixture)).isEmpty();
         assertThatThrownBy(() -> tools.verify(new ScanOptions()))
                 .hasMessageContaining("Only Elasticsearch and OpenSearch");
     }
 
     @Test
     void refusedDocumentIsSetAsideAndExpiredOneGoes() {
-        openWithSchema(Mode.CDC_ONLY, lucene());
+        openWithSchema(Mode.CDC_ONLY, backEnd());
         manage(mgmt -> mgmt.setTTL(mgmt.makeVertexLabel("guest").setStatic().make(), Duration.ofSeconds(5)));
         embedWorker();
         Vertex tooLong = graph.addVertex("name", "x".repeat(40_000));

@@ -225,9 +225,37 @@ class RepairIT extends Scenario {
                 .isTrue();
     }
 
-    private String run(int exitCode, String... args) {
-        ChildJvm command = command(args);
-        assertThat(command.awaitExit(PATIENCE)).as(command.output()).isEqualTo(exitCode);
-        return command.output();
+    @Test
+    void verifyAndRepairResumeAfterAKill() {
+        openWithSchema(Mode.CDC_ONLY);
+        IntStream.range(0, 1_000).forEach(age -> graph.addVertex("age", age));
+        graph.tx().commit();
+        String file = fixture.writeGraphProperties(Mode.CDC_OFF, Map.of()).toString();
+
+        for (String name : List.of("verify", "repair")) {
+            ChildJvm killed = command(name, "--settle=0", "--rate=150", file);
+            awaitOutput(killed, " s left");
+            killed.kill();
+            // A repair may have written a document that it did not live to count.
+            assertThat(run(name.equals("verify") ? 1 : 0, name, "--settle=0", file))
+                    .contains("Resuming: ", name.equals("verify") ? "1,000 expected, 1,000 missing" : "1,000 expected");
+        }
+
+        assertThat(Oracle.differences(graph, fixture)).isEmpty();
+    }
+
+    @Test
+    void halfMadeIndexIsFinished() {
+        openWithSchema(Mode.CDC_OFF);
+        addVertex("name", "Ada", "age", 36);
+        String people = fixture.esIndex("people");
+        JsonNode mappings = stack.search().request("GET", people + "/_mapping", null);
+        stack.search().request("DELETE", people, null);
+        stack.search().request("PUT", people, "{\"aliases\":{\"" + fixture.indexName() + "\":{}}}");
+
+        tools().repair(atOnce());
+
+        assertThat(stack.search().request("GET", people + "/_mapping", null)).isEqualTo(mappings);
+        assertThat(Oracle.differences(graph, fixture)).isEmpty();
     }
 }

@@ -162,6 +162,13 @@ abstract class Scenario {
         return closeLater(Commands.janusgraphCdc(newLog(), args).start());
     }
 
+    /** Returns the output of a command that must end with that code. */
+    String run(int exitCode, String... args) {
+        ChildJvm command = command(args);
+        assertThat(command.awaitExit(PATIENCE)).as(command.output()).isEqualTo(exitCode);
+        return command.output();
+    }
+
     Path newLog() {
         return stack.workDir().resolve("graphs").resolve(fixture.keyspace()).resolve(UUID.randomUUID() + ".log");
     }

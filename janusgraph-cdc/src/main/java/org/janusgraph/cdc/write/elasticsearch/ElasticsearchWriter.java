@@ -198,6 +198,16 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     }
 
     @Override
+    public void refresh(ManagedIndex index) {
+        view(index).refresh();
+    }
+
+    @Override
+    public long count(ManagedIndex index) {
+        return view(index).count();
+    }
+
+    @Override
     public List<String> expired(ManagedIndex index, Set<String> except, int limit) {
         return expiryField.due(target(index), except, limit);
     }

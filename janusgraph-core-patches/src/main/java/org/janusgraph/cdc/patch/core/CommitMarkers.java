@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.patch.core;
 
+import java.util.Collections;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,6 +27,7 @@ final class CommitMarkers {
     private final WriterPolicy policy;
     private final StandardJanusGraphTx tx;
     private final Map<StaticBuffer, List<Marker>> byRow = new HashMap<>();
+    private final List<RowWrite> writes = new ArrayList<>();
     private final LateWriteGuard lateWrites;
 
     CommitMarkers(WriterPolicy policy, ListMultimap<Object, InternalRelation> mutations, StandardJanusGraphTx tx) {
@@ -36,7 +38,17 @@ final class CommitMarkers {
     }
 
     /** The row's deletions with its markers added, so that no flush can come between them. */
-    List<Entry> addTo(StaticBuffer row, List<Entry> deletions) {
+    List<Entry> addTo(StaticBuffer row, List<Entry> additions, List<Entry> deletions) {
+        List<Entry> all = withMarkers(row, deletions);
+        writes.add(new RowWrite(row, additions, all));
+        return all;
+    }
+
+    List<RowWrite> writes() {
+        return Collections.unmodifiableList(writes);
+    }
+
+    private List<Entry> withMarkers(StaticBuffer row, List<Entry> deletions) {
         List<Marker> markers = byRow.get(row);
         if (markers == null) {
             return deletions;

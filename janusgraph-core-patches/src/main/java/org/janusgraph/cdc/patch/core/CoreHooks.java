@@ -1,8 +1,12 @@
 package org.janusgraph.cdc.patch.core;
 
+import com.google.common.collect.Iterators;
+import java.nio.charset.StandardCharsets;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.ListMultimap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.configuration2.PropertiesConfiguration;
 import org.janusgraph.core.PropertyKey;
 import org.janusgraph.diskstorage.BackendTransaction;
 import org.janusgraph.diskstorage.Entry;
@@ -23,9 +27,23 @@ import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
 import org.janusgraph.graphdb.types.vertices.PropertyKeyVertex;
 import org.jspecify.annotations.Nullable;
 
-/** The calls woven into janusgraph-core. Each does nothing on a graph with CDC off. */
+/** The calls woven into janusgraph-core. All but the first do nothing on a graph with CDC off. */
 public final class CoreHooks {
     private CoreHooks() {}
+
+    /** The loader reads Latin-1, so a byte-order mark would become part of the first key, and hide that setting. */
+    public static void fileLoaded(PropertiesConfiguration file) {
+        String mark = new String("\uFEFF".getBytes(UTF_8), StandardCharsets.ISO_8859_1);
+        String first = Iterators.getNext(file.getKeys(), "");
+        if (first.startsWith(mark)) {
+            String key = first.substring(mark.length());
+            Object value = file.getProperty(first);
+            file.clearProperty(first);
+            if (!key.isEmpty() && !key.startsWith("#") && !key.startsWith("!")) {
+                file.addProperty(key, value);
+            }
+        }
+    }
 
     public static void beforeConfiguration() {
         PatchedJars.requireNoStockTwin();
@@ -83,9 +101,9 @@ public final class CoreHooks {
         }
     }
 
-    public static List<Entry> withMarkers(BackendTransaction backend, StaticBuffer row, List<Entry> deletions) {
+    public static List<Entry> withMarkers(BackendTransaction backend, StaticBuffer row, List<Entry> additions, List<Entry> deletions) {
         CommitMarkers markers = markersOf(backend);
-        return markers == null ? deletions : markers.addTo(row, deletions);
+        return markers == null ? deletions : markers.addTo(row, additions, deletions);
     }
 
     public static void indexesCommitted(BackendTransaction backend, Map<String, Throwable> failures) {
@@ -95,7 +113,7 @@ public final class CoreHooks {
         }
     }
 
-    private static @Nullable CommitMarkers markersOf(BackendTransaction backend) {
+    static @Nullable CommitMarkers markersOf(BackendTransaction backend) {
         return (CommitMarkers) ((Attachment) backend).cdcAttachment();
     }
 }

@@ -9,6 +9,8 @@ import net.bytebuddy.asm.Advice;
 import org.janusgraph.cdc.patch.core.Attachment;
 import org.janusgraph.cdc.patch.core.CoreHooks;
 import org.janusgraph.cdc.weaver.Weaver;
+import org.apache.commons.configuration2.PropertiesConfiguration;
+import org.apache.commons.configuration2.builder.fluent.PropertiesBuilderParameters;
 import org.janusgraph.core.PropertyKey;
 import org.janusgraph.diskstorage.BackendTransaction;
 import org.janusgraph.diskstorage.Entry;
@@ -43,6 +45,7 @@ public final class CoreWeaving {
                         "buildGlobalConfiguration",
                         6,
                         CheckSettings.class)
+                .advise("org.janusgraph.util.system.ConfigurationUtil", "loadPropertiesConfig", List.of(PropertiesBuilderParameters.class, boolean.class), FileLoaded.class)
                 .advise(GRAPH, "<init>", 1, GraphOpened.class)
                 .advise(GRAPH, "prepareCommitAddRelationMutations", 3, PlanMarkers.class)
                 .addField(SERIALIZER, "cdcPolicy", Object.class, Attachment.class)
@@ -62,6 +65,13 @@ public final class CoreWeaving {
                         0,
                         SchemaCommitted.class)
                 .save();
+    }
+
+    static final class FileLoaded {
+        @Advice.OnMethodExit
+        static void exit(@Advice.Return PropertiesConfiguration file) {
+            CoreHooks.fileLoaded(file);
+        }
     }
 
     static final class BeforeConfiguration {
@@ -121,8 +131,9 @@ public final class CoreWeaving {
         static void enter(
                 @Advice.This BackendTransaction backend,
                 @Advice.Argument(0) StaticBuffer row,
+                @Advice.Argument(1) List<Entry> additions,
                 @Advice.Argument(value = 2, readOnly = false) List<Entry> deletions) {
-            deletions = CoreHooks.withMarkers(backend, row, deletions);
+            deletions = CoreHooks.withMarkers(backend, row, additions, deletions);
         }
     }
 

@@ -1,0 +1,24 @@
+package org.janusgraph.cdc.inspect;
+
+import org.jspecify.annotations.Nullable;
+/**
+ * The state of one link of the chain.
+ *
+ * @param fix null if it is fine, or could not be checked
+ */
+public record Finding(State state, String detail, @Nullable String fix) {
+    public enum State {
+        OK,
+        FAIL,
+        /** It rests on a link that failed. */
+        SKIP
+    }
+
+    static Finding ok(String detail) {
+        return new Finding(State.OK, detail, null);
+    }
+
+    static Finding fail(String detail, String fix) {
+        return new Finding(State.FAIL, detail, fix);
+    }
+}

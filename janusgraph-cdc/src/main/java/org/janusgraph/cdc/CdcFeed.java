@@ -1,0 +1,69 @@
+package org.janusgraph.cdc;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.janusgraph.cdc.failure.Crew;
+import org.janusgraph.cdc.feed.Feed;
+import org.janusgraph.cdc.feed.FeedEvent;
+import org.janusgraph.cdc.feed.FeedOutput;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.core.JanusGraph;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+/**
+ * Follows a graph's changes as readable events, at least once each, in a consumer group of its own.
+ *
+ * <pre>{@code
+ * try (CdcFeed feed = CdcFeed.start(graph, config, event -> cache.invalidate(event.key()))) {
+ *     serve(graph);
+ * }
+ * }</pre>
+ */
+public final class CdcFeed implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CdcFeed.class);
+
+    private final Crew crew;
+
+    private CdcFeed(JanusGraph graph, CdcWorkerConfiguration configuration, Supplier<FeedOutput> output) {
+        crew = Feed.start(GraphConnection.borrow(graph), configuration.settings(), configuration.decoder(), output);
+        CompletableFuture<Void> unused = crew.ended().exceptionally(cause -> {
+            LOG.error("The change feed has stopped", cause.getCause());
+            return null;
+        });
+    }
+
+    /**
+     * Calls back on one thread. If the callback throws, the feed stops, and the next one gets that event again.
+     *
+     * @throws CdcConfigurationException if the settings do not fit the graph
+     */
+    public static CdcFeed start(JanusGraph graph, CdcWorkerConfiguration configuration, Consumer<FeedEvent> callback) {
+        return new CdcFeed(graph, configuration, () -> events -> events.forEach(callback));
+    }
+
+    /** Writes to the topic or file that the settings name. */
+    public static CdcFeed start(JanusGraph graph, CdcWorkerConfiguration configuration) {
+        return new CdcFeed(graph, configuration, configuration::openFeedOutput);
+    }
+
+    /** Runs as the JVM's one job, and returns the code that the JVM must then exit with. */
+    public static int run(Path properties) {
+        return Daemon.run(() -> {
+            CdcWorkerConfiguration configuration = CdcWorkerConfiguration.load(properties);
+            return Feed.start(GraphConnection.openExisting(configuration.graphConfig()), configuration.settings(), configuration.decoder(), configuration::openFeedOutput);
+        });
+    }
+
+    /** Completes when the feed has stopped, exceptionally if a failure stopped it. */
+    public CompletableFuture<Void> ended() {
+        return crew.ended();
+    }
+
+    /** Returns within 10 seconds. */
+    @Override
+    public void close() {
+        crew.stop();
+    }
+}

@@ -1,0 +1,144 @@
+package org.janusgraph.cdc;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.janusgraph.cdc.change.Change;
+import org.janusgraph.cdc.change.ChangeClassifier;
+import org.janusgraph.cdc.change.ChangeSet;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.concurrent.CompletableFuture;
+import org.janusgraph.cdc.failure.Completions;
+import java.time.Duration;
+import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.apply.Engine;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.schema.IndexCatalog;
+import org.janusgraph.core.JanusGraph;
+import org.janusgraph.core.JanusGraphElement;
+import org.janusgraph.core.JanusGraphTransaction;
+import java.util.List;
+import org.janusgraph.cdc.decode.LocalEvent;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.apply.Outcome;
+import com.google.common.base.Preconditions;
+import org.janusgraph.cdc.failure.Reasons;
+import org.janusgraph.cdc.failure.Retrier;
+import org.janusgraph.cdc.patch.core.RowWrite;
+import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+/**
+ * Lets an application read its own writes. Each call makes the documents current itself, through the worker's engine,
+ * so it does not wait behind the workers' backlog. Thread-safe: keep one for as long as the graph is open.
+ *
+ * <p>Every method throws {@link NotSearchableException} at its timeout, or if the index refuses a document.
+ */
+public final class SearchBarrier implements AutoCloseable {
+    private final StandardJanusGraph graph;
+    private final Engine engine;
+    private final ChangeClassifier classifier;
+    /** A call into a stalled server cannot be cut short, so the caller waits on another thread's work. */
+    private final ExecutorService threads = Executors.newCachedThreadPool(
+            new ThreadFactoryBuilder().setNameFormat("cdc-barrier-%d").setDaemon(true).build());
+
+    /** The graph stays the caller's to close. */
+    public SearchBarrier(JanusGraph graph) {
+        this.graph = (StandardJanusGraph) graph;
+        GraphConnection connection = GraphConnection.borrow(graph);
+        connection.requireManagedIndexes();
+        engine = new Engine(connection, new Retrier(Integer.MAX_VALUE, Duration.ofMillis(20), Duration.ofMillis(200), Duration.ofMillis(200)));
+        classifier = new ChangeClassifier(connection.ids(), engine.schema().types());
+    }
+
+    /** Commits this thread's transaction, as {@code graph.tx().commit()} does, and returns once it is searchable. */
+    public void commitAndAwait(Duration timeout) {
+        JanusGraphTransaction tx = graph.getCurrentThreadTx();
+        graph.tx().commit();
+        await(tx, timeout);
+    }
+
+    /** Returns once all that the transaction added, changed and removed shows in searches. */
+    public void await(JanusGraphTransaction committed, Duration timeout) {
+        Preconditions.checkArgument(!committed.isOpen(), "Commit the transaction first.");
+        List<RowWrite> writes = RowWrite.allOf((StandardJanusGraphTx) committed);
+        if (!writes.isEmpty()) {
+            await(catalog -> changesOf(writes, catalog), timeout);
+        }
+    }
+
+    /**
+     * Returns once searches show these as they are now, or not at all if they were removed.
+     *
+     * @param elements vertices, edges or vertex properties, or their ids; a vertex does not stand for its edges
+     */
+    public void await(Collection<?> elements, Duration timeout) {
+        List<Element> named = elements.stream()
+                .map(element -> element instanceof JanusGraphElement ? ((JanusGraphElement) element).id() : element)
+                .map(id -> Element.of(engine.graph().ids(), CdcElementChange.of(id).id()))
+                .collect(Collectors.toList());
+        await(catalog -> ChangeSet.of(named), timeout);
+    }
+
+    private ChangeSet changesOf(List<RowWrite> writes, IndexCatalog catalog) {
+        ChangeSet changes = new ChangeSet();
+        ChangeClassifier.Sink sink = new ChangeClassifier.Sink() {
+            @Override
+            public void changed(Change change, int delaySeconds) {
+                changes.add(change);
+            }
+
+            @Override
+            public void lost(String reason) {
+                throw new IllegalStateException("A commit names every cell, but " + reason);
+            }
+        };
+        writes.forEach(write -> LocalEvent.allOf(write).forEach(event -> classifier.classify(event, catalog, sink)));
+        return changes;
+    }
+
+    private void await(Function<IndexCatalog, ChangeSet> changes, Duration timeout) {
+        AtomicReference<String> problem = new AtomicReference<>("a server is slow to answer");
+        AtomicBoolean wanted = new AtomicBoolean(true);
+        CompletableFuture<Void> done = CompletableFuture.runAsync(
+                () -> {
+                    while (wanted.get()) {
+                        try {
+                            makeSearchable(changes);
+                            return;
+                        } catch (OutageException e) {
+                            problem.set(e.server() + " is unavailable: " + e.getMessage());
+                            engine.retrier().sleep(Duration.ofMillis(20));
+                        }
+                    }
+                },
+                threads);
+        if (!Completions.await(done, timeout)) {
+            wanted.set(false);
+            throw new NotSearchableException("Not searchable after " + timeout.toMillis() + " ms: " + problem.get());
+        }
+    }
+
+    private void makeSearchable(Function<IndexCatalog, ChangeSet> source) {
+        IndexCatalog catalog = engine.schema().read();
+        ChangeSet changes = source.apply(catalog);
+        Outcome outcome = engine.apply(changes);
+        List<String> problems = new ArrayList<>(outcome.missingIndexes().values());
+        outcome.refusals().forEach(refusal -> problems.add(refusal.element() + " was refused by " + refusal.index() + ", " + Reasons.withoutValues(refusal.reason())));
+        if (!problems.isEmpty()) {
+            throw new NotSearchableException("Not searchable: " + problems.get(0));
+        }
+        // With no write of ours, a worker's may be the one that awaits a refresh.
+        changes.inRowOrder().stream().flatMap(change -> change.indexes(catalog).stream()).distinct().forEach(engine::refresh);
+    }
+
+    @Override
+    public void close() {
+        threads.shutdown();
+        engine.close();
+    }
+}

@@ -1,0 +1,61 @@
+package org.janusgraph.cdc.feed;
+
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import com.google.common.collect.HashMultimap;
+import java.util.HashSet;
+import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
+import java.util.List;
+import java.util.Map;
+import com.google.common.collect.Multimaps;
+import org.janusgraph.cdc.schema.SchemaNames;
+import java.util.Set;
+import com.google.common.collect.SetMultimap;
+import org.janusgraph.cdc.config.Setting;
+import org.janusgraph.cdc.common.Typos;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.config.WorkerSettings;
+/** Which labels and keys may appear. It goes by id, so a rename lets no secret out. */
+final class FeedFilter {
+    /** Stands for the label of a vertex that was given none. */
+    static final long DEFAULT_LABEL = -1;
+
+    private final Set<Long> labels;
+    private final Set<Long> keys;
+    private final Set<Long> excluded;
+
+    /** @throws CdcConfigurationException for a name that is not in the schema */
+    FeedFilter(WorkerSettings settings, SchemaNames names) {
+        Map<String, Long> allKeys = names.all(JanusGraphSchemaCategory.PROPERTYKEY);
+        SetMultimap<String, Long> allLabels = HashMultimap.create();
+        allLabels.put(Vertex.DEFAULT_LABEL, DEFAULT_LABEL);
+        names.all(JanusGraphSchemaCategory.VERTEXLABEL).forEach(allLabels::put);
+        names.all(JanusGraphSchemaCategory.EDGELABEL).forEach(allLabels::put);
+        labels = resolve(settings, Setting.FEED_LABELS, allLabels);
+        keys = resolve(settings, Setting.FEED_KEYS, Multimaps.forMap(allKeys));
+        excluded = resolve(settings, Setting.FEED_EXCLUDE_KEYS, Multimaps.forMap(allKeys));
+    }
+
+    private static Set<Long> resolve(WorkerSettings settings, Setting setting, SetMultimap<String, Long> known) {
+        Set<Long> ids = new HashSet<>();
+        for (String name : settings.has(setting) ? settings.list(setting) : List.<String>of()) {
+            if (!known.containsKey(name)) {
+                String hint = known.isEmpty() ? "" : " Did you mean " + Typos.nearest(name, known.keySet()) + "?";
+                throw new CdcConfigurationException(setting.key() + " names '" + name + "', which is not in the graph's schema." + hint);
+            }
+            ids.addAll(known.get(name));
+        }
+        return ids;
+    }
+
+    boolean passesLabel(long id) {
+        return labels.isEmpty() || labels.contains(id);
+    }
+
+    boolean passesKey(long id) {
+        return !isSecret(id) && (keys.isEmpty() || keys.contains(id));
+    }
+
+    boolean isSecret(long id) {
+        return excluded.contains(id);
+    }
+}

@@ -1,0 +1,40 @@
+package org.janusgraph.cdc.schema;
+
+import java.util.ArrayList;
+import org.janusgraph.graphdb.types.system.BaseKey;
+import org.janusgraph.diskstorage.util.BufferUtil;
+import org.janusgraph.cdc.graph.CellReader;
+import org.janusgraph.graphdb.types.CompositeIndexType;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.diskstorage.util.HashingUtil;
+import org.janusgraph.graphdb.database.idhandling.IDHandler;
+import org.janusgraph.graphdb.database.util.IndexRecordUtil;
+import com.google.common.collect.Iterables;
+import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
+import java.util.List;
+import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
+import org.janusgraph.diskstorage.StaticBuffer;
+/** The schema vertices of one kind, from JanusGraph's own composite index of them. */
+final class SchemaList {
+    private final CellReader compositeIndexes;
+    private final StaticBuffer row;
+
+    SchemaList(GraphConnection graph, JanusGraphSchemaCategory category) {
+        compositeIndexes = graph.compositeIndexes();
+        row = IndexRecordUtil.getIndexKey(
+                (CompositeIndexType) Iterables.getOnlyElement(BaseKey.SchemaCategory.getKeyIndexes()),
+                new Object[] {category},
+                graph.serializer(),
+                graph.hashesIndexKeys(),
+                HashingUtil.HashLength.SHORT);
+    }
+
+    List<Long> ids() {
+        List<Long> ids = new ArrayList<>();
+        compositeIndexes.read(
+                List.of(row),
+                new SliceQuery(BufferUtil.zeroBuffer(1), BufferUtil.oneBuffer(1)),
+                cell -> ids.add((Long) IDHandler.readVertexId(cell.entry().getValue().asReadBuffer(), true)));
+        return ids;
+    }
+}
