@@ -41,7 +41,7 @@ groups:
         labels: {severity: info}
         annotations: {summary: "The sweep repaired documents that no event had named"}
       - alert: CdcCaptureAbsent
-        expr: absent(janusgraph_cdc_capture_healthy) or (janusgraph_cdc_capture_healthy offset 10m unless janusgraph_cdc_capture_healthy)
+        expr: absent(janusgraph_cdc_capture_healthy) or (max_over_time(janusgraph_cdc_capture_healthy[7d]) unless janusgraph_cdc_capture_healthy)
         for: 2m
         labels: {severity: critical}
         annotations: {summary: "A capture is no longer being scraped"}

@@ -24,6 +24,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- The connector's 5.0.2 reads a damaged sync marker again and again. -->
+      <dependency>
+        <groupId>org.apache.cassandra</groupId>
+        <artifactId>cassandra-all</artifactId>
+        <version>5.0.9</version>
+      </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>

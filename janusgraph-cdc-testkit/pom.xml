@@ -178,7 +178,7 @@
           <!-- One JVM, so that every test shares one stack. -->
           <forkCount>1</forkCount>
           <reuseForks>true</reuseForks>
-          <argLine>-Xmx2g</argLine>
+          <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
           <trimStackTrace>false</trimStackTrace>
           <systemPropertyVariables>
             <project.version>${project.version}</project.version>

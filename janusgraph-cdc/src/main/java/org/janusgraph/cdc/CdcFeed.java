@@ -1,7 +1,9 @@
 package org.janusgraph.cdc;
 
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.janusgraph.cdc.failure.Crew;
 import org.janusgraph.cdc.feed.Feed;
 import org.janusgraph.cdc.feed.FeedEvent;
@@ -10,8 +12,7 @@ import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.core.JanusGraph;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import java.util.function.Supplier;
+
 /**
  * Follows a graph's changes as readable events, at least once each, in a consumer group of its own.
  *
@@ -52,7 +53,11 @@ public final class CdcFeed implements AutoCloseable {
     public static int run(Path properties) {
         return Daemon.run(() -> {
             CdcWorkerConfiguration configuration = CdcWorkerConfiguration.load(properties);
-            return Feed.start(GraphConnection.openExisting(configuration.graphConfig()), configuration.settings(), configuration.decoder(), configuration::openFeedOutput);
+            return Feed.start(
+                    GraphConnection.openExisting(configuration.graphConfig()),
+                    configuration.settings(),
+                    configuration.decoder(),
+                    configuration::openFeedOutput);
         });
     }
 

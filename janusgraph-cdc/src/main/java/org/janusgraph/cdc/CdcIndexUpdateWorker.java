@@ -1,7 +1,7 @@
 package org.janusgraph.cdc;
 
-import java.util.Optional;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.worker.Worker;
@@ -27,7 +27,8 @@ public final class CdcIndexUpdateWorker implements AutoCloseable {
 
     private CdcIndexUpdateWorker(GraphConnection graph, CdcWorkerConfiguration configuration) {
         this.graph = graph;
-        this.worker = Worker.start(graph, configuration.settings(), configuration.decoder(), configuration.meterRegistry());
+        this.worker =
+                Worker.start(graph, configuration.settings(), configuration.decoder(), configuration.meterRegistry());
     }
 
     /**

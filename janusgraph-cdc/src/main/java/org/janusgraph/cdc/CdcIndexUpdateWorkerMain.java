@@ -1,15 +1,16 @@
 package org.janusgraph.cdc;
 
-import java.util.concurrent.atomic.AtomicReference;
-import org.janusgraph.cdc.graph.GraphConnection;
-import org.janusgraph.cdc.common.MonitorServer;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.janusgraph.cdc.config.Setting;
-import org.janusgraph.cdc.worker.Worker;
-import org.janusgraph.cdc.config.WorkerSettings;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.janusgraph.cdc.common.MonitorServer;
+import org.janusgraph.cdc.config.Setting;
+import org.janusgraph.cdc.config.WorkerSettings;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.worker.Worker;
+import org.jspecify.annotations.Nullable;
+
 /** The daemon. It exits with 0 when it was told to stop, and with 2 when it cannot do its job. */
 public final class CdcIndexUpdateWorkerMain {
     private CdcIndexUpdateWorkerMain() {}
@@ -33,10 +34,20 @@ public final class CdcIndexUpdateWorkerMain {
         MeterRegistry registry = configuration.meterRegistry();
         if (settings.has(Setting.HTTP_PORT)) {
             MonitorServer http = new MonitorServer(
-                    settings.text(Setting.HTTP_HOST), settings.number(Setting.HTTP_PORT), Setting.HTTP_HOST.key() + " and " + Setting.HTTP_PORT.key());
+                    settings.text(Setting.HTTP_HOST),
+                    settings.number(Setting.HTTP_PORT),
+                    Setting.HTTP_HOST.key() + " and " + Setting.HTTP_PORT.key());
             // A restart cures no outage, so only a worker that has stopped fails this one.
-            http.probe("/live", () -> Optional.ofNullable(started.get()).filter(worker -> worker.crew().ended().isDone()).flatMap(Worker::problem));
-            http.probe("/ready", () -> Optional.ofNullable(started.get()).map(Worker::problem).orElse(Optional.of("Starting")));
+            http.probe(
+                    "/live",
+                    () -> Optional.ofNullable(started.get())
+                            .filter(worker -> worker.crew().ended().isDone())
+                            .flatMap(Worker::problem));
+            http.probe(
+                    "/ready",
+                    () -> Optional.ofNullable(started.get())
+                            .map(Worker::problem)
+                            .orElse(Optional.of("Starting")));
             registry = http.registry();
         }
         GraphConnection graph = GraphConnection.open(configuration.graphConfig());

@@ -1,6 +1,5 @@
 package org.janusgraph.cdc;
 
-import org.janusgraph.cdc.feed.FeedOutput;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.nio.file.InvalidPathException;
@@ -11,6 +10,7 @@ import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.common.PropertiesFile;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.config.WorkerSettings;
+import org.janusgraph.cdc.feed.FeedOutput;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +24,8 @@ public final class CdcWorkerConfiguration {
     private final CdcEventDecoder decoder;
     private final MeterRegistry registry;
 
-    private CdcWorkerConfiguration(Map<String, String> properties, Path directory, @Nullable CdcEventDecoder decoder, MeterRegistry registry) {
+    private CdcWorkerConfiguration(
+            Map<String, String> properties, Path directory, @Nullable CdcEventDecoder decoder, MeterRegistry registry) {
         this.registry = registry;
         this.properties = Map.copyOf(properties);
         this.directory = directory;
@@ -44,14 +45,18 @@ public final class CdcWorkerConfiguration {
     /** A relative {@code cdc.graph-config} is taken from the file's folder. */
     public static CdcWorkerConfiguration load(Path file) {
         return new CdcWorkerConfiguration(
-                PropertiesFile.read(file), file.toAbsolutePath().resolveSibling(""), null, new CompositeMeterRegistry());
+                PropertiesFile.read(file),
+                file.toAbsolutePath().resolveSibling(""),
+                null,
+                new CompositeMeterRegistry());
     }
 
     /** A copy with one more setting, such as {@code with("cdc.worker-threads", "2")}. */
     public CdcWorkerConfiguration with(String key, String value) {
         Map<String, String> changed = new HashMap<>(properties);
         changed.put(key, value);
-        return new CdcWorkerConfiguration(changed, directory, key.equals(Setting.DECODER.key()) ? null : decoder, registry);
+        return new CdcWorkerConfiguration(
+                changed, directory, key.equals(Setting.DECODER.key()) ? null : decoder, registry);
     }
 
     public CdcWorkerConfiguration withDecoder(CdcEventDecoder custom) {

@@ -1,12 +1,13 @@
 package org.janusgraph.cdc;
 
+import java.util.function.Supplier;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.failure.Completions;
 import org.janusgraph.cdc.failure.Crew;
+import org.janusgraph.cdc.failure.OutageException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.janusgraph.cdc.failure.OutageException;
-import java.util.function.Supplier;
+
 /** Runs a worker or a feed as the JVM's one job. */
 final class Daemon {
     static final int FAILED = 2;

@@ -1,37 +1,39 @@
 package org.janusgraph.cdc;
 
+import com.google.common.base.Preconditions;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.apply.Outcome;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.ChangeClassifier;
 import org.janusgraph.cdc.change.ChangeSet;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import org.janusgraph.cdc.failure.Completions;
-import java.time.Duration;
 import org.janusgraph.cdc.change.Element;
-import org.janusgraph.cdc.apply.Engine;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.Function;
+import org.janusgraph.cdc.decode.LocalEvent;
+import org.janusgraph.cdc.failure.Completions;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.failure.Reasons;
+import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.patch.core.RowWrite;
 import org.janusgraph.cdc.schema.IndexCatalog;
 import org.janusgraph.core.JanusGraph;
 import org.janusgraph.core.JanusGraphElement;
 import org.janusgraph.core.JanusGraphTransaction;
-import java.util.List;
-import org.janusgraph.cdc.decode.LocalEvent;
-import org.janusgraph.cdc.failure.OutageException;
-import org.janusgraph.cdc.apply.Outcome;
-import com.google.common.base.Preconditions;
-import org.janusgraph.cdc.failure.Reasons;
-import org.janusgraph.cdc.failure.Retrier;
-import org.janusgraph.cdc.patch.core.RowWrite;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.janusgraph.graphdb.relations.RelationIdentifier;
 import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+
 /**
  * Lets an application read its own writes. Each call makes the documents current itself, through the worker's engine,
  * so it does not wait behind the workers' backlog. Thread-safe: keep one for as long as the graph is open.
@@ -39,19 +41,27 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
  * <p>Every method throws {@link NotSearchableException} at its timeout, or if the index refuses a document.
  */
 public final class SearchBarrier implements AutoCloseable {
+    private static final int THREADS = 32;
+
     private final StandardJanusGraph graph;
     private final Engine engine;
     private final ChangeClassifier classifier;
     /** A call into a stalled server cannot be cut short, so the caller waits on another thread's work. */
-    private final ExecutorService threads = Executors.newCachedThreadPool(
-            new ThreadFactoryBuilder().setNameFormat("cdc-barrier-%d").setDaemon(true).build());
+    private final ExecutorService threads = Executors.newFixedThreadPool(
+            THREADS,
+            new ThreadFactoryBuilder()
+                    .setNameFormat("cdc-barrier-%d")
+                    .setDaemon(true)
+                    .build());
 
     /** The graph stays the caller's to close. */
     public SearchBarrier(JanusGraph graph) {
         this.graph = (StandardJanusGraph) graph;
         GraphConnection connection = GraphConnection.borrow(graph);
         connection.requireManagedIndexes();
-        engine = new Engine(connection, new Retrier(Integer.MAX_VALUE, Duration.ofMillis(20), Duration.ofMillis(200), Duration.ofMillis(200)));
+        engine = new Engine(
+                connection,
+                new Retrier(Integer.MAX_VALUE, Duration.ofMillis(20), Duration.ofMillis(200), Duration.ofMillis(200)));
         classifier = new ChangeClassifier(connection.ids(), engine.schema().types());
     }
 
@@ -78,10 +88,21 @@ public final class SearchBarrier implements AutoCloseable {
      */
     public void await(Collection<?> elements, Duration timeout) {
         List<Element> named = elements.stream()
-                .map(element -> element instanceof JanusGraphElement ? ((JanusGraphElement) element).id() : element)
-                .map(id -> Element.of(engine.graph().ids(), CdcElementChange.of(id).id()))
+                .map(element -> Element.of(engine.graph().ids(), idOf(element)))
                 .collect(Collectors.toList());
         await(catalog -> ChangeSet.of(named), timeout);
+    }
+
+    private static Object idOf(Object element) {
+        if (element instanceof JanusGraphElement) {
+            return ((JanusGraphElement) element).id();
+        }
+        // No vertex id may hold the delimiter, so this is a relation's id as Gremlin prints it.
+        boolean printed =
+                element instanceof String && ((String) element).contains(RelationIdentifier.TOSTRING_DELIMITER);
+        return printed
+                ? RelationIdentifier.parse((String) element)
+                : CdcElementChange.of(element).id();
     }
 
     private ChangeSet changesOf(List<RowWrite> writes, IndexCatalog catalog) {
@@ -89,6 +110,10 @@ public final class SearchBarrier implements AutoCloseable {
         ChangeClassifier.Sink sink = new ChangeClassifier.Sink() {
             @Override
             public void changed(Change change, int delaySeconds) {
+                if (!change.element().isVertex()) {
+                    // A later commit may have moved it, and no event of that one comes here.
+                    change.distrust();
+                }
                 changes.add(change);
             }
 
@@ -128,12 +153,17 @@ public final class SearchBarrier implements AutoCloseable {
         ChangeSet changes = source.apply(catalog);
         Outcome outcome = engine.apply(changes);
         List<String> problems = new ArrayList<>(outcome.missingIndexes().values());
-        outcome.refusals().forEach(refusal -> problems.add(refusal.element() + " was refused by " + refusal.index() + ", " + Reasons.withoutValues(refusal.reason())));
+        outcome.refusals()
+                .forEach(refusal -> problems.add(refusal.element() + " was refused by " + refusal.index() + ", "
+                        + Reasons.withoutValues(refusal.reason())));
         if (!problems.isEmpty()) {
             throw new NotSearchableException("Not searchable: " + problems.get(0));
         }
         // With no write of ours, a worker's may be the one that awaits a refresh.
-        changes.inRowOrder().stream().flatMap(change -> change.indexes(catalog).stream()).distinct().forEach(engine::refresh);
+        changes.inRowOrder().stream()
+                .flatMap(change -> change.indexes(catalog).stream())
+                .distinct()
+                .forEach(engine::refresh);
     }
 
     @Override

@@ -1,25 +1,27 @@
 package org.janusgraph.cdc.capture;
 
-import org.janusgraph.cdc.capture.node.CaptureSettings;
-import org.janusgraph.cdc.capture.node.CassandraYaml;
-import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.capture.read.Connector;
 import com.datastax.oss.driver.api.core.DriverException;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.io.IOException;
-import org.janusgraph.cdc.capture.segment.Ledger;
-import org.janusgraph.cdc.capture.node.LocalNode;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.janusgraph.cdc.common.Metric;
-import org.janusgraph.cdc.common.MonitorServer;
-import java.nio.file.Path;
-import org.janusgraph.cdc.capture.publish.Publisher;
-import com.google.common.base.Throwables;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
+import com.google.common.base.Throwables;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import org.janusgraph.cdc.capture.node.CaptureSettings;
+import org.janusgraph.cdc.capture.node.CassandraYaml;
+import org.janusgraph.cdc.capture.node.LocalNode;
+import org.janusgraph.cdc.capture.publish.Publisher;
+import org.janusgraph.cdc.capture.read.Connector;
+import org.janusgraph.cdc.capture.segment.Ledger;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.Metric;
+import org.janusgraph.cdc.common.MonitorServer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Puts the parts together, and keeps them going through any outage. */
 final class Capture {
     private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
@@ -30,19 +32,24 @@ final class Capture {
 
     Capture(CaptureSettings settings) {
         this.settings = settings;
-        this.yaml = new CassandraYaml(settings.path(CaptureSettings.CASSANDRA_CONFIG).orElseThrow());
+        this.yaml = new CassandraYaml(
+                settings.path(CaptureSettings.CASSANDRA_CONFIG).orElseThrow());
     }
 
     /** Never returns. It needs no orderly end, since whatever was not noted as done is sent again. */
     void run() throws InterruptedException {
-        try (MonitorServer http = new MonitorServer(settings.text(CaptureSettings.HTTP_HOST), settings.number(CaptureSettings.HTTP_PORT), "http.host and http.port")) {
+        try (MonitorServer http = new MonitorServer(
+                settings.text(CaptureSettings.HTTP_HOST),
+                settings.number(CaptureSettings.HTTP_PORT),
+                "http.host and http.port")) {
             Health health = new Health(Duration.ofMillis(settings.number(CaptureSettings.STALL)), http.registry());
             http.probe("/health", health::problem);
             while (true) {
                 try (LocalNode node = new LocalNode(settings, yaml)) {
                     runBeside(node, health, http.registry());
                 } catch (UnauthorizedException e) {
-                    throw new CdcConfigurationException(e.getMessage(), e);
+                    throw new CdcConfigurationException(
+                            "Capture's Cassandra user lacks a permission: " + e.getMessage(), e);
                 } catch (DriverException e) {
                     health.failed("Cassandra is unavailable: " + e.getMessage());
                     Thread.sleep(AFTER_FAILURE.toMillis());
@@ -58,17 +65,32 @@ final class Capture {
         Path state = settings.path(CaptureSettings.OFFSET_DIR).orElse(own);
         Path kept = settings.path(CaptureSettings.RELOCATION_DIR).orElse(own).resolve("error");
         try (Ledger ledger = new Ledger(state)) {
+            Files.createDirectories(kept);
+            ledger.lastSaved().ifPresent(health::currentAsOf);
             yaml.initialiseCassandra(state);
             DiskMetrics.register(registry, cdcRaw, limit, kept, ledger);
             Connector connector = new Connector(settings.connector(), node.session());
-            Publisher publisher = new Publisher(settings, connector.queue(), Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
+            Publisher publisher =
+                    new Publisher(settings, connector.queue(), Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
             Thread thread = new Thread(publisher, "publisher");
             thread.setUncaughtExceptionHandler((dead, cause) -> CaptureMain.die(cause));
             thread.start();
             LOG.info("Capturing {}", cdcRaw);
-            pump(new Pump(cdcRaw, kept, ledger, connector, publisher, health, Metric.CAPTURE_LOSSES.counter(registry, Tags.empty())), health);
+            pump(
+                    new Pump(
+                            cdcRaw,
+                            kept,
+                            ledger,
+                            connector,
+                            publisher,
+                            health,
+                            Metric.CAPTURE_LOSSES.counter(registry, Tags.empty())),
+                    health);
         } catch (IOException e) {
-            throw new CdcConfigurationException("Cannot keep capture's state in " + state + ": " + e + ". Check " + CaptureSettings.OFFSET_DIR + ".", e);
+            throw new CdcConfigurationException(
+                    "Cannot keep capture's state in " + state + ": " + e + ". Check " + CaptureSettings.OFFSET_DIR
+                            + " and " + CaptureSettings.RELOCATION_DIR + ".",
+                    e);
         }
     }
 
@@ -78,7 +100,8 @@ final class Capture {
                 pump.drain();
                 Thread.sleep(settings.number(CaptureSettings.POLL));
             } catch (ExecutionException | DriverException | IOException e) {
-                String source = e instanceof ExecutionException ? "Kafka" : e instanceof IOException ? "the disk" : "Cassandra";
+                String source =
+                        e instanceof ExecutionException ? "Kafka" : e instanceof IOException ? "the disk" : "Cassandra";
                 health.failed(source + " failed: " + Throwables.getRootCause(e));
                 Thread.sleep(AFTER_FAILURE.toMillis());
             }

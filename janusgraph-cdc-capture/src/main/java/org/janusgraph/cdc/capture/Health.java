@@ -1,15 +1,16 @@
 package org.janusgraph.cdc.capture;
 
-import java.time.Duration;
-import java.time.Instant;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.janusgraph.cdc.common.Metric;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import org.janusgraph.cdc.common.Metric;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Whether capture moves, and how far behind it is. It answers while the loop is blocked. */
 final class Health {
     private static final Logger LOG = LoggerFactory.getLogger(Health.class);
@@ -24,14 +25,18 @@ final class Health {
     Health(Duration stall, MeterRegistry registry) {
         this.stall = stall;
         Metric.CAPTURE_HEALTHY.gauge(registry, Tags.empty(), () -> problem().isEmpty() ? 1 : 0);
-        Metric.CAPTURE_LAG.gauge(registry, Tags.empty(), () -> Duration.between(currentAsOf, Instant.now()).toMillis() / 1000.0);
+        Metric.CAPTURE_LAG.gauge(
+                registry,
+                Tags.empty(),
+                () -> Duration.between(currentAsOf, Instant.now()).toMillis() / 1000.0);
     }
 
     Optional<String> problem() {
         Duration still = Duration.ofNanos(System.nanoTime() - movedNanos);
         return still.compareTo(stall) < 0
                 ? Optional.ofNullable(blindness)
-                : Optional.of("Stuck for " + still.toSeconds() + " s: " + Objects.requireNonNullElse(failure, "waiting for " + waitingFor));
+                : Optional.of("Stuck for " + still.toSeconds() + " s: "
+                        + Objects.requireNonNullElse(failure, "waiting for " + waitingFor));
     }
 
     void waitingFor(String what) {

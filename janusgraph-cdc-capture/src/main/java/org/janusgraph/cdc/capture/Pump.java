@@ -1,19 +1,21 @@
 package org.janusgraph.cdc.capture;
 
-import org.janusgraph.cdc.capture.read.Connector;
-import java.util.concurrent.ExecutionException;
-import java.nio.file.Files;
+import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
-import org.janusgraph.cdc.capture.segment.Ledger;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import org.janusgraph.cdc.capture.publish.Publisher;
+import org.janusgraph.cdc.capture.read.Connector;
+import org.janusgraph.cdc.capture.read.SegmentReader;
+import org.janusgraph.cdc.capture.segment.Ledger;
+import org.janusgraph.cdc.capture.segment.Segment;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import org.janusgraph.cdc.capture.publish.Publisher;
-import org.janusgraph.cdc.capture.segment.Segment;
-import org.janusgraph.cdc.capture.read.SegmentReader;
-import io.micrometer.core.instrument.Counter;
+
 /** Moves {@code cdc_raw} into Kafka. A position is noted, and a segment removed, only after Kafka has answered. */
 final class Pump {
     private static final Logger LOG = LoggerFactory.getLogger(Pump.class);
@@ -29,7 +31,14 @@ final class Pump {
     private final Health health;
     private final Counter losses;
 
-    Pump(Path cdcRaw, Path kept, Ledger ledger, Connector connector, Publisher publisher, Health health, Counter losses) {
+    Pump(
+            Path cdcRaw,
+            Path kept,
+            Ledger ledger,
+            Connector connector,
+            Publisher publisher,
+            Health health,
+            Counter losses) {
         this.cdcRaw = cdcRaw;
         this.kept = kept;
         this.ledger = ledger;
@@ -54,9 +63,6 @@ final class Pump {
             ledger.note(segment.name());
         }
         for (Segment segment : segments) {
-            if (segment.complete()) {
-                health.currentAsOf(segment.lastSync());
-            }
             while (ledger.get(segment.name()).position() < segment.end()) {
                 if (Files.notExists(segment.log())) {
                     return;
@@ -66,6 +72,7 @@ final class Pump {
             }
             if (segment.complete() && Files.exists(segment.log())) {
                 retire(segment);
+                health.currentAsOf(segment.lastSync());
             }
         }
         health.currentAsOf(start);
@@ -78,18 +85,16 @@ final class Pump {
             health.waitingFor("Kafka to take records, or Cassandra to tell its schema");
             SegmentReader.Stretch stretch = reader.read(segment, before.position());
             health.waitingFor("Kafka to acknowledge");
-            boolean whole = publisher.awaitDelivery();
-            String problem = stretch.problem();
-            if (problem == null || before.damaged() || attempt == ATTEMPTS) {
-                // Past a damaged marker, every later write to the segment is hidden too. One more report covers those.
-                boolean again = problem != null && before.damaged() && !segment.complete();
-                health.blind(again ? "Cannot read " + segment.name() + ": " + problem : null);
-                if (!whole) {
-                    reportLoss(segment.name(), "Kafka refused one of its records as too large");
-                } else if (problem != null && !again) {
-                    reportLoss(segment.name(), problem);
+            Optional<String> skipped = publisher.awaitDelivery();
+            // Such a problem comes back at every read. One more report, at the segment's end, covers those.
+            boolean again = stretch.hidesTheRest() && before.damaged() && !segment.complete();
+            if (stretch.problem() == null || again || attempt == ATTEMPTS) {
+                health.blind(again ? "Cannot read " + segment.name() + ": " + stretch.problem() : null);
+                Optional<String> loss = skipped.or(() -> Optional.ofNullable(again ? null : stretch.problem()));
+                if (loss.isPresent()) {
+                    reportLoss(segment.name(), loss.get());
                 }
-                ledger.put(segment.name(), new Ledger.Entry(stretch.position(), before.damaged() || problem != null || !whole));
+                ledger.put(segment.name(), new Ledger.Entry(stretch.position(), before.damaged() || loss.isPresent()));
                 return;
             }
             Thread.sleep(100);
@@ -105,13 +110,18 @@ final class Pump {
 
     /** The ledger forgets it first: a segment that is still there is only sent again, but a missing one is a loss. */
     private void retire(Segment segment) throws IOException {
-        boolean damaged = ledger.get(segment.name()).damaged();
+        Ledger.Entry done = ledger.get(segment.name());
         ledger.remove(segment.name());
-        if (damaged) {
-            segment.moveTo(kept);
-            LOG.warn("Kept {} in {}", segment.name(), kept);
-        } else {
-            segment.delete();
+        try {
+            if (done.damaged()) {
+                segment.moveTo(kept);
+                LOG.warn("Kept {} in {}", segment.name(), kept);
+            } else {
+                segment.delete();
+            }
+        } catch (IOException e) {
+            ledger.put(segment.name(), done);
+            throw e;
         }
     }
 }

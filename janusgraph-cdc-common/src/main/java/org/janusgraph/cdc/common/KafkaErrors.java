@@ -1,7 +1,8 @@
 package org.janusgraph.cdc.common;
 
-import java.util.stream.Stream;
 import com.google.common.base.Throwables;
+import java.util.stream.Stream;
+
 /** Words for a Kafka client that could not be made. */
 public final class KafkaErrors {
     private KafkaErrors() {}
@@ -9,7 +10,8 @@ public final class KafkaErrors {
     /** It has no cause, because Kafka's complaint about a JAAS line quotes the password in it. */
     public static CdcConfigurationException refused(String settings, RuntimeException failure) {
         Throwable cause = Throwables.getRootCause(failure);
-        boolean jaas = Stream.of(cause.getStackTrace()).anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
+        boolean jaas = Stream.of(cause.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().endsWith(".JaasConfig"));
         return new CdcConfigurationException(
                 "Check " + settings + ": " + (jaas ? "sasl.jaas.config is malformed." : cause.getMessage()));
     }

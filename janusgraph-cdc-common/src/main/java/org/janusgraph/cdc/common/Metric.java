@@ -1,14 +1,15 @@
 package org.janusgraph.cdc.common;
 
-import java.time.Duration;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
 /** Every metric. A test holds docs/monitoring.md, the alert rules and the dashboard to what is served. */
 public enum Metric {
     COMMIT_TO_INDEXED("commit.to.indexed", null, "From a commit until its document was written"),
@@ -43,7 +44,11 @@ public enum Metric {
     }
 
     public Gauge gauge(MeterRegistry registry, Tags tags, Supplier<Number> value) {
-        return Gauge.builder(id, value).tags(tags).baseUnit(unit).description(meaning).register(registry);
+        return Gauge.builder(id, value)
+                .tags(tags)
+                .baseUnit(unit)
+                .description(meaning)
+                .register(registry);
     }
 
     public Counter counter(MeterRegistry registry, Tags tags) {
@@ -54,6 +59,10 @@ public enum Metric {
         Duration[] buckets = LongStream.of(50, 100, 200, 400, 1_000, 2_000, 5_000, 15_000, 60_000, 300_000, 3_600_000)
                 .mapToObj(Duration::ofMillis)
                 .toArray(Duration[]::new);
-        return Timer.builder(id).tags(tags).description(meaning).serviceLevelObjectives(buckets).register(registry);
+        return Timer.builder(id)
+                .tags(tags)
+                .description(meaning)
+                .serviceLevelObjectives(buckets)
+                .register(registry);
     }
 }

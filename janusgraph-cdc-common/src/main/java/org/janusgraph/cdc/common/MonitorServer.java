@@ -1,26 +1,30 @@
 package org.janusgraph.cdc.common;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.sun.net.httpserver.HttpServer;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.sun.net.httpserver.HttpServer;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+
 /** Serves {@code /metrics} and probes. */
 public final class MonitorServer implements AutoCloseable {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     private final HttpServer server;
     /** On the server's own thread, one client that stalls would fail every probe. */
-    private final ExecutorService threads = Executors.newCachedThreadPool(
-            new ThreadFactoryBuilder().setNameFormat("cdc-http-%d").setDaemon(true).build());
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setNameFormat("cdc-http-%d")
+            .setDaemon(true)
+            .build());
 
     /** @param settings the keys to name if the address cannot be used */
     public MonitorServer(String host, int port, String settings) {
@@ -41,7 +45,9 @@ public final class MonitorServer implements AutoCloseable {
 
     /** Answers 200, or 503 with the problem. */
     public void probe(String path, Supplier<Optional<String>> problem) {
-        serve(path, () -> problem.get().map(reason -> Map.entry(503, reason + "\n")).orElse(Map.entry(200, "ok\n")));
+        serve(
+                path,
+                () -> problem.get().map(reason -> Map.entry(503, reason + "\n")).orElse(Map.entry(200, "ok\n")));
     }
 
     private void serve(String path, Supplier<Map.Entry<Integer, String>> answer) {

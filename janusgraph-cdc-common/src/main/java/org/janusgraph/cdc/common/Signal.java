@@ -1,10 +1,12 @@
 package org.janusgraph.cdc.common;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * A column that never existed, whose deletion carries a message about the pipeline itself. It lies among the markers,
  * past all that JanusGraph reads. The layout is a stored format, described in docs/capture.md.

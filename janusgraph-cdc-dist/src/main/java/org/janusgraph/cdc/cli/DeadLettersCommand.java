@@ -1,8 +1,6 @@
 package org.janusgraph.cdc.cli;
 
-import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.janusgraph.cdc.CdcWorkerConfiguration;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.deadletter.DeadLetter;
@@ -13,7 +11,6 @@ import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.worker.DeadLetterReplay;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "dead-letters",
@@ -51,7 +48,8 @@ final class DeadLettersCommand extends WorkerFile {
                         .toList();
             }
             left.stream()
-                    .map(problem -> showValues ? problem.letter() : problem.letter().withoutValues())
+                    .map(problem ->
+                            showValues ? problem.letter() : problem.letter().withoutValues())
                     .forEach(letter -> System.out.println(json ? letter.toJson() : describe(letter)));
             if (!json) {
                 String resolved = replay || discardUnreadable ? found.size() - left.size() + " resolved, " : "";

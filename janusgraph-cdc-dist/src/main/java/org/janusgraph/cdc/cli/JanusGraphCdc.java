@@ -20,7 +20,11 @@ import picocli.CommandLine.ScopeType;
             ScanCommand.Verify.class,
             ScanCommand.Repair.class,
             ScanCommand.Backfill.class,
-            DeadLettersCommand.class, DoctorCommand.class, StatusCommand.class, FeedCommand.class, JanusGraphCdc.Capture.class
+            DeadLettersCommand.class,
+            DoctorCommand.class,
+            StatusCommand.class,
+            FeedCommand.class,
+            JanusGraphCdc.Capture.class
         },
         mixinStandardHelpOptions = true,
         versionProvider = JanusGraphCdc.Version.class,

@@ -1,21 +1,24 @@
 package org.janusgraph.cdc.cli;
 
-import java.util.function.BiConsumer;
-import org.janusgraph.cdc.CdcWorkerConfiguration;
-import java.time.Duration;
-import java.util.Locale;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Objects;
-import org.janusgraph.cdc.failure.OutageException;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import org.janusgraph.cdc.inspect.Status;
-import org.janusgraph.cdc.inspect.StatusReader;
-import java.util.StringJoiner;
 import com.google.common.base.Strings;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import org.janusgraph.cdc.CdcWorkerConfiguration;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.inspect.Status;
+import org.janusgraph.cdc.inspect.StatusReader;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-@Command(name = "status", description = "Shows workers, lag, indexes, dead letters and the last sweep. Exits with 1 on a problem.")
+
+@Command(
+        name = "status",
+        description = "Shows workers, lag, indexes, dead letters and the last sweep. Exits with 1 on a problem.")
 final class StatusCommand extends WorkerFile {
     private static final Duration WATCH_EVERY = Duration.ofSeconds(2);
 
@@ -43,18 +46,40 @@ final class StatusCommand extends WorkerFile {
     }
 
     private void print(Status status) {
-        System.out.println(json ? new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).valueToTree(status) : text(status) + (watch ? "\n" : ""));
+        System.out.println(
+                json
+                        ? new ObjectMapper()
+                                .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                                .valueToTree(status)
+                        : text(status) + (watch ? "\n" : ""));
     }
 
     private static String text(Status status) {
         StringJoiner lines = new StringJoiner("\n");
-        BiConsumer<String, Object> line = (label, value) -> lines.add(Strings.padEnd(label, 14, ' ') + JanusGraphCdc.printable(value.toString()));
+        BiConsumer<String, Object> line =
+                (label, value) -> lines.add(Strings.padEnd(label, 14, ' ') + JanusGraphCdc.printable(value.toString()));
         line.accept("graph", status.keyspace() + ", group " + status.group());
-        status.workers().forEach(worker -> line.accept("worker", worker.host() + " " + worker.clientId() + ", partitions " + worker.partitions()));
-        line.accept("lag", String.format(Locale.ROOT, "%,d events, %s", status.lagEvents(),
-                status.lagSeconds() == null ? "time unknown" : String.format(Locale.ROOT, "%.1f s", status.lagSeconds())));
-        status.indexes().forEach(index -> line.accept("index", String.format(Locale.ROOT, "%s: %s documents, %,d dead letters", index.name(),
-                index.documents() == null ? "?" : String.format(Locale.ROOT, "%,d", index.documents()), index.deadLetters())));
+        status.workers()
+                .forEach(worker -> line.accept(
+                        "worker", worker.host() + " " + worker.clientId() + ", partitions " + worker.partitions()));
+        line.accept(
+                "lag",
+                String.format(
+                        Locale.ROOT,
+                        "%,d events, %s",
+                        status.lagEvents(),
+                        status.lagSeconds() == null
+                                ? "time unknown"
+                                : String.format(Locale.ROOT, "%.1f s", status.lagSeconds())));
+        status.indexes()
+                .forEach(index -> line.accept(
+                        "index",
+                        String.format(
+                                Locale.ROOT,
+                                "%s: %s documents, %,d dead letters",
+                                index.name(),
+                                index.documents() == null ? "?" : String.format(Locale.ROOT, "%,d", index.documents()),
+                                index.deadLetters())));
         line.accept("dead letters", status.deadLetters());
         line.accept("last sweep", Objects.requireNonNullElse(status.lastSweep(), "none has finished yet"));
         status.problems().forEach(problem -> line.accept("PROBLEM", problem));

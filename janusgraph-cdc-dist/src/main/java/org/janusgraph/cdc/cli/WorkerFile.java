@@ -1,8 +1,9 @@
 package org.janusgraph.cdc.cli;
 
-import java.util.concurrent.Callable;
 import java.nio.file.Path;
+import java.util.concurrent.Callable;
 import picocli.CommandLine.Parameters;
+
 /** The argument that most commands share. */
 @SuppressWarnings("NullAway.Init") // picocli sets the field.
 abstract class WorkerFile implements Callable<Integer> {

@@ -1,30 +1,34 @@
 package org.janusgraph.cdc.inspect;
 
-import java.util.function.BiConsumer;
-import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.CdcWorkerConfiguration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.time.Duration;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
-import java.util.function.Function;
-import org.janusgraph.cdc.graph.GraphConnection;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.janusgraph.cdc.CdcWorkerConfiguration;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.graph.GraphConnection;
+
 /** Checks every link at once, against one deadline. It leaves its threads and connections to the JVM's exit. */
 public final class Doctor {
     private static final Duration DEADLINE = Duration.ofSeconds(24);
-    private static final String FIX_GRAPH = "Start Cassandra, or correct storage.* in the file that cdc.graph-config names.";
+    private static final String FIX_GRAPH =
+            "Start Cassandra, or correct storage.* in the file that cdc.graph-config names.";
     private static final String FIX_KAFKA = "Start Kafka, or correct cdc.bootstrap-servers and cdc.consumer.*.";
 
-    private final Executor threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
+    private final Executor threads = Executors.newCachedThreadPool(
+            new ThreadFactoryBuilder().setDaemon(true).build());
     private final Stopwatch clock = Stopwatch.createStarted();
     private final Map<String, CompletableFuture<Finding>> findings = new LinkedHashMap<>();
 
@@ -46,27 +50,40 @@ public final class Doctor {
     }
 
     private void start(CdcWorkerConfiguration configuration) {
-        CompletableFuture<GraphChecks> graph = within(CompletableFuture.supplyAsync(() -> new GraphChecks(GraphConnection.openExisting(configuration.graphConfig())), threads));
-        CompletableFuture<KafkaChecks> kafka = within(CompletableFuture.supplyAsync(() -> {
-            KafkaView view = new KafkaView(configuration.settings());
-            view.partitions(configuration.settings().topics().get(0));
-            return new KafkaChecks(configuration, view);
-        }, threads));
+        CompletableFuture<GraphChecks> graph = within(CompletableFuture.supplyAsync(
+                () -> new GraphChecks(GraphConnection.openExisting(configuration.graphConfig())), threads));
+        CompletableFuture<KafkaChecks> kafka = within(CompletableFuture.supplyAsync(
+                () -> {
+                    KafkaView view = new KafkaView(configuration.settings());
+                    view.partitions(configuration.settings().topics().get(0));
+                    return new KafkaChecks(configuration, view);
+                },
+                threads));
         check("graph", graph.thenApplyAsync(GraphChecks::managedIndexes, threads), FIX_GRAPH);
         after(graph, "instances", GraphChecks::instances, FIX_GRAPH);
         after(graph, "table", GraphChecks::table, FIX_GRAPH);
         check("topic", kafka.thenApplyAsync(KafkaChecks::topics, threads), FIX_KAFKA);
-        after(graph.thenCombine(kafka, Map::entry), "capture", both -> both.getValue().probe(both.getKey().graph()), "Let the graph's Cassandra user write to the edgestore, and the Kafka user read the topic.");
+        after(
+                graph.thenCombine(kafka, Map::entry),
+                "capture",
+                both -> both.getValue().probe(both.getKey().graph()),
+                "Let the graph's Cassandra user write to the edgestore, and the Kafka user read the topic.");
         after(kafka, "workers", KafkaChecks::group, FIX_KAFKA);
-        after(graph, "indexes", GraphChecks::indexes, "Start the index's server, or correct index.[X].* in the graph's properties.");
+        after(
+                graph,
+                "indexes",
+                GraphChecks::indexes,
+                "Start the index's server, or correct index.[X].* in the graph's properties.");
         after(graph, "repairs", GraphChecks::repairs, FIX_GRAPH);
     }
 
     private <T> void after(CompletableFuture<T> needed, String link, Function<T, Finding> check, String fix) {
-        findings.put(link, needed.handle((ready, failure) -> failure != null
-                        ? CompletableFuture.completedFuture(new Finding(Finding.State.SKIP, "not checked, because of a failure above", null))
-                        : explained(CompletableFuture.supplyAsync(() -> check.apply(ready), threads), fix))
-                .thenCompose(finding -> finding));
+        Finding skipped = new Finding(Finding.State.SKIP, "not checked, because of a failure above", null);
+        findings.put(
+                link,
+                needed.thenCompose(ready ->
+                                explained(CompletableFuture.supplyAsync(() -> check.apply(ready), threads), fix))
+                        .exceptionally(failure -> skipped));
     }
 
     private void check(String link, CompletableFuture<Finding> finding, String fix) {
@@ -76,7 +93,11 @@ public final class Doctor {
     private CompletableFuture<Finding> explained(CompletableFuture<Finding> finding, String fix) {
         return within(finding).exceptionally(failure -> {
             Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
-            return Finding.fail(cause instanceof TimeoutException ? "no answer within " + DEADLINE.toSeconds() + " s" : String.valueOf(cause.getMessage()), fix);
+            return Finding.fail(
+                    cause instanceof TimeoutException
+                            ? "no answer within " + DEADLINE.toSeconds() + " s"
+                            : String.valueOf(cause.getMessage()),
+                    fix);
         });
     }
 

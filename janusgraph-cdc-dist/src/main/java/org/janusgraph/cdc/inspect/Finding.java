@@ -1,6 +1,7 @@
 package org.janusgraph.cdc.inspect;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * The state of one link of the chain.
  *

@@ -1,20 +1,23 @@
 package org.janusgraph.cdc.inspect;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
-import org.janusgraph.cdc.CdcWorkerConfiguration;
-import java.time.Duration;
-import org.janusgraph.cdc.graph.GraphConnection;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.janusgraph.cdc.config.Setting;
-import org.janusgraph.cdc.common.Signal;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+import org.janusgraph.cdc.CdcWorkerConfiguration;
+import org.janusgraph.cdc.common.Signal;
+import org.janusgraph.cdc.config.Setting;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.jspecify.annotations.Nullable;
+
 /** The links that need Kafka. */
 record KafkaChecks(CdcWorkerConfiguration configuration, KafkaView kafka) {
     private static final Duration MIN_RETENTION = Duration.ofDays(1);
@@ -26,25 +29,44 @@ record KafkaChecks(CdcWorkerConfiguration configuration, KafkaView kafka) {
         for (String topic : configuration.settings().topics()) {
             int partitions = kafka.partitions(topic).size();
             if (partitions == 0) {
-                return Finding.fail(topic + " does not exist",
+                return Finding.fail(
+                        topic + " does not exist",
                         "Start capture, which creates it at the graph's first write. cdc.topics must be <topic.prefix>.<keyspace>.edgestore.");
             }
-            Duration retention = kafka.retention(topic);
+            Config limits = kafka.configuration(topic);
+            Duration retention = Duration.ofMillis(
+                    Long.parseLong(limits.get(TopicConfig.RETENTION_MS_CONFIG).value()));
+            long bytes = Long.parseLong(
+                    limits.get(TopicConfig.RETENTION_BYTES_CONFIG).value());
             if (!retention.isNegative() && retention.compareTo(MIN_RETENTION) < 0) {
-                return Finding.fail(topic + " keeps events for only " + retention.toMinutes() + " minutes",
-                        "Run: kafka-configs.sh --bootstrap-server " + configuration.settings().list(Setting.BOOTSTRAP_SERVERS).get(0)
-                                + " --alter --topic " + topic + " --add-config retention.ms=604800000");
+                return Finding.fail(
+                        topic + " keeps events for only " + retention.toMinutes() + " minutes",
+                        "Run: kafka-configs.sh --bootstrap-server "
+                                + configuration
+                                        .settings()
+                                        .list(Setting.BOOTSTRAP_SERVERS)
+                                        .get(0) + " --alter --topic " + topic + " --add-config retention.ms=604800000");
             }
-            fine.add("%s has %d partitions, kept %s".formatted(topic, partitions, retention.isNegative() ? "for ever" : retention.toHours() + " hours"));
+            fine.add("%s has %d partitions, kept %s%s, with cleanup policy %s"
+                    .formatted(
+                            topic,
+                            partitions,
+                            retention.isNegative() ? "for ever" : retention.toHours() + " hours",
+                            bytes < 0 ? "" : " or up to " + (bytes >> 20) + " MB each",
+                            limits.get(TopicConfig.CLEANUP_POLICY_CONFIG).value()));
         }
         return Finding.ok(String.join("; ", fine));
     }
 
     Finding group() {
         String group = configuration.settings().groupId();
-        int workers = kafka.workers().size();
+        long workers = kafka.workers().stream()
+                .filter(worker -> !worker.partitions().isEmpty())
+                .count();
         return workers == 0
-                ? Finding.fail("group " + group + " has no worker", "Start one with janusgraph-cdc run, or check cdc.group-id.")
+                ? Finding.fail(
+                        "group " + group + " has no worker on the topic",
+                        "Start one with janusgraph-cdc run, or check cdc.group-id.")
                 : Finding.ok("group " + group + " has " + workers + (workers == 1 ? " consumer" : " consumers"));
     }
 
@@ -55,7 +77,9 @@ record KafkaChecks(CdcWorkerConfiguration configuration, KafkaView kafka) {
         AtomicReference<@Nullable Duration> took = new AtomicReference<>();
         if (!ends.isEmpty()) {
             kafka.find(ends, 1, PROBE_TIMEOUT, record -> {
-                boolean ours = Events.decode(configuration, record).filter(event -> Arrays.equals(event.row(), row) && event.writeTime() == sent).isPresent();
+                boolean ours = Events.decode(configuration, record)
+                        .filter(event -> Arrays.equals(event.row(), row) && event.writeTime() == sent)
+                        .isPresent();
                 if (ours) {
                     // Kafka's stamp would be from another clock.
                     took.set(Duration.between(graph.clock().getTime(sent), Instant.now()));
@@ -66,7 +90,9 @@ record KafkaChecks(CdcWorkerConfiguration configuration, KafkaView kafka) {
         Duration time = took.get();
         return time != null
                 ? Finding.ok("a probe went from Cassandra to Kafka in " + time.toMillis() + " ms")
-                : Finding.fail("a probe written to Cassandra did not reach " + configuration.settings().topics(),
+                : Finding.fail(
+                        "a probe written to Cassandra did not reach "
+                                + configuration.settings().topics(),
                         "On each node, set cdc_enabled: true, run janusgraph-cdc capture, and ask its /health.");
     }
 }

@@ -1,33 +1,35 @@
 package org.janusgraph.cdc.inspect;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import org.apache.kafka.common.errors.GroupIdNotFoundException;
-import java.util.stream.IntStream;
-import org.apache.kafka.common.KafkaException;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Maps;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.janusgraph.cdc.failure.OutageException;
-import java.util.function.Predicate;
-import com.google.common.collect.Sets;
-import com.google.common.base.Stopwatch;
-import org.apache.commons.lang3.StringUtils;
-import com.google.common.base.Throwables;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
-import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.TopicPartition;
-import com.google.common.util.concurrent.Uninterruptibles;
-import org.janusgraph.cdc.config.WorkerSettings;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.janusgraph.cdc.config.WorkerSettings;
+import org.janusgraph.cdc.failure.OutageException;
+
 /** The topics and the workers' group, seen without joining it. Each method gives up after a few seconds. */
 final class KafkaView implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(8);
@@ -45,21 +47,27 @@ final class KafkaView implements AutoCloseable {
         if (!get(admin.listTopics().names()).contains(topic)) {
             return List.of();
         }
-        int count = requireNonNull(get(admin.describeTopics(List.of(topic)).allTopicNames()).get(topic)).partitions().size();
-        return IntStream.range(0, count).mapToObj(number -> new TopicPartition(topic, number)).toList();
+        int count = requireNonNull(get(admin.describeTopics(List.of(topic)).allTopicNames())
+                        .get(topic))
+                .partitions()
+                .size();
+        return IntStream.range(0, count)
+                .mapToObj(number -> new TopicPartition(topic, number))
+                .toList();
     }
 
-    /** Negative for ever. */
-    Duration retention(String topic) {
+    Config configuration(String topic) {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-        return Duration.ofMillis(Long.parseLong(requireNonNull(get(admin.describeConfigs(List.of(resource)).all()).get(resource))
-                .get(TopicConfig.RETENTION_MS_CONFIG)
-                .value()));
+        return requireNonNull(
+                get(admin.describeConfigs(List.of(resource)).all()).get(resource));
     }
 
     Map<TopicPartition, Long> offsets(OffsetSpec which) {
-        List<TopicPartition> all = settings.topics().stream().flatMap(topic -> partitions(topic).stream()).toList();
-        return Map.copyOf(Maps.transformValues(get(admin.listOffsets(Maps.toMap(all, partition -> which)).all()), info -> info.offset()));
+        List<TopicPartition> all = settings.topics().stream()
+                .flatMap(topic -> partitions(topic).stream())
+                .toList();
+        return Map.copyOf(Maps.transformValues(
+                get(admin.listOffsets(Maps.toMap(all, partition -> which)).all()), info -> info.offset()));
     }
 
     Map<TopicPartition, OffsetAndMetadata> committed() {
@@ -72,11 +80,15 @@ final class KafkaView implements AutoCloseable {
             return get(admin.describeConsumerGroups(List.of(settings.groupId())).all()).values().stream()
                     .flatMap(group -> group.members().stream())
                     .filter(member -> member.assignment().topicPartitions().isEmpty()
-                            || member.assignment().topicPartitions().stream().anyMatch(partition -> settings.topics().contains(partition.topic())))
+                            || member.assignment().topicPartitions().stream()
+                                    .anyMatch(partition -> settings.topics().contains(partition.topic())))
                     .map(member -> new Status.Worker(
                             StringUtils.stripStart(member.host(), "/"),
                             member.clientId(),
-                            member.assignment().topicPartitions().stream().map(TopicPartition::partition).sorted().toList()))
+                            member.assignment().topicPartitions().stream()
+                                    .map(TopicPartition::partition)
+                                    .sorted()
+                                    .toList()))
                     .toList();
         } catch (OutageException e) {
             if (Throwables.getRootCause(e) instanceof GroupIdNotFoundException) {
@@ -87,14 +99,20 @@ final class KafkaView implements AutoCloseable {
     }
 
     /** Reads each partition from its offset until it has shown a wanted record. Stops once {@code enough} have. */
-    int find(Map<TopicPartition, Long> from, int enough, Duration timeout, Predicate<ConsumerRecord<byte[], byte[]>> wanted) {
+    int find(
+            Map<TopicPartition, Long> from,
+            int enough,
+            Duration timeout,
+            Predicate<ConsumerRecord<byte[], byte[]>> wanted) {
         try (Consumer<byte[], byte[]> reader = settings.kafka().openReader()) {
             reader.assign(from.keySet());
             from.forEach(reader::seek);
             Stopwatch clock = Stopwatch.createStarted();
             while (reader.paused().size() < enough && clock.elapsed().compareTo(timeout) < 0) {
                 ConsumerRecords<byte[], byte[]> records = reader.poll(Duration.ofMillis(100));
-                reader.pause(Sets.filter(records.partitions(), partition -> records.records(partition).stream().anyMatch(wanted)));
+                reader.pause(Sets.filter(
+                        records.partitions(),
+                        partition -> records.records(partition).stream().anyMatch(wanted)));
             }
             return reader.paused().size();
         } catch (KafkaException e) {

@@ -2,6 +2,7 @@ package org.janusgraph.cdc.inspect;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What {@code status} shows. Its JSON has these members, in snake case.
  *

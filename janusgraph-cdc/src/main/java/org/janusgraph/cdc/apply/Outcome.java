@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.LongAdder;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.write.DocumentWrite;
 import org.janusgraph.cdc.write.IndexMissingException;

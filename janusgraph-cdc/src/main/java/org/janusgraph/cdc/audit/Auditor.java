@@ -62,7 +62,8 @@ public final class Auditor implements AutoCloseable {
         }
         inspectors.forEach(inspector -> engine.retrier().run(inspector.view::check));
         Pace pace = new Pace(options.rate, engine.retrier());
-        Report report = job(options, pace, indexesOf(inspectors), "repair " + notices).finish(repairing(options, inspectors, pace));
+        Report report = job(options, pace, indexesOf(inspectors), "repair " + notices)
+                .finish(repairing(options, inspectors, pace));
         if (options.shards == 1 && options.indexes.isEmpty() && report.isComplete()) {
             Maps.filterKeys(notices, comparableBackingIndexes()::contains)
                     .forEach((backingIndex, notice) ->

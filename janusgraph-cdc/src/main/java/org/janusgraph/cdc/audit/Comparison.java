@@ -1,10 +1,9 @@
 package org.janusgraph.cdc.audit;
 
-import com.google.common.primitives.Doubles;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
-import com.google.common.math.LongMath;
+import com.google.common.primitives.Doubles;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -73,7 +72,8 @@ final class Comparison {
                 continue;
             }
             // A slice that is a whole shard is read in storage order. A smaller one unpacks a block for each document.
-            int slices = options.sample ? 1 : Math.min(MAX_SLICES, engine.retrier().get(inspector.view::shards));
+            int slices =
+                    options.sample ? 1 : Math.min(MAX_SLICES, engine.retrier().get(inspector.view::shards));
             IntStream.range(0, slices)
                     .forEach(slice -> parts.add(new Part(
                             "index " + inspector.index.id() + " " + slice + "/" + slices,
@@ -120,7 +120,8 @@ final class Comparison {
                 page.accept(inspector.view.randomIds(SAMPLE_SIZE));
             } else {
                 // At a low rate, a full page would outlast the scroll.
-                inspector.view.forEachId(slice, slices, (int) Doubles.constrainToRange(options.rate * 30, 1, SCROLL_PAGE), page);
+                inspector.view.forEachId(
+                        slice, slices, (int) Doubles.constrainToRange(options.rate * 30, 1, SCROLL_PAGE), page);
             }
             return CompletableFuture.allOf(confirmations.toArray(CompletableFuture<?>[]::new))
                     .thenRun(() -> report.addAll(attempt));

@@ -1,6 +1,5 @@
 package org.janusgraph.cdc.audit;
 
-import org.janusgraph.cdc.failure.Reasons;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -13,6 +12,7 @@ import java.util.Locale;
 import java.util.SortedSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.janusgraph.cdc.failure.Reasons;
 
 /** What a scan found and did, by index. Thread-safe. Its JSON is described in docs/repair.md. */
 public final class Report {
@@ -96,8 +96,11 @@ public final class Report {
     /** A copy in which no reason for a failure can quote a property value. */
     public synchronized Report withoutValues() {
         ObjectNode copy = indexes.deepCopy();
-        copy.forEach(index -> index.path("examples").forEach(example ->
-                ((ObjectNode) example).put("detail", Reasons.withoutValues(example.path("detail").asText()))));
+        copy.forEach(index -> index.path("examples")
+                .forEach(example -> ((ObjectNode) example)
+                        .put(
+                                "detail",
+                                Reasons.withoutValues(example.path("detail").asText()))));
         return new Report(copy);
     }
 

@@ -1,20 +1,18 @@
 package org.janusgraph.cdc.change;
 
-import org.janusgraph.cdc.common.Signal;
 import com.google.common.base.Preconditions;
 import java.util.Set;
+import org.janusgraph.cdc.common.Signal;
 import org.janusgraph.cdc.decode.CellEvent;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.patch.core.Marker;
 import org.janusgraph.cdc.schema.IndexCatalog;
 import org.janusgraph.cdc.schema.StoredType;
 import org.janusgraph.cdc.schema.TypeCatalog;
-import org.janusgraph.diskstorage.ReadBuffer;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.diskstorage.util.StaticArrayBuffer;
 import org.janusgraph.diskstorage.util.StaticArrayEntry;
 import org.janusgraph.graphdb.database.idhandling.IDHandler;
-import org.janusgraph.graphdb.database.idhandling.VariableLong;
 import org.janusgraph.graphdb.idmanagement.IDManager;
 import org.janusgraph.graphdb.relations.RelationCache;
 import org.janusgraph.util.IDUtils;
@@ -91,7 +89,8 @@ public final class ChangeClassifier {
     private Element identify(CellEvent event, StoredType type, StaticBuffer column, byte[] value) {
         return UnreadableException.whileParsing("cell", () -> {
             if (type.isPropertyKey() && !type.multiplicity().isConstrained()) {
-                return checked(Element.relation(ids, vertexId(event), type.longId(), Columns.relationIdAtEnd(column), null));
+                return checked(
+                        Element.relation(ids, vertexId(event), type.longId(), Columns.relationIdAtEnd(column), null));
             }
             RelationCache relation = types.parseHeader(StaticArrayEntry.of(column, StaticArrayBuffer.of(value)));
             Object inVertexId = type.isEdgeLabel() ? relation.getOtherVertexId() : null;

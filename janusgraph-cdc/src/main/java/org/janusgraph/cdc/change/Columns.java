@@ -1,21 +1,21 @@
 package org.janusgraph.cdc.change;
 
-import org.janusgraph.graphdb.idmanagement.IDManager;
-import org.janusgraph.util.IDUtils;
-import org.janusgraph.diskstorage.ReadBuffer;
-import org.janusgraph.diskstorage.util.StaticArrayBuffer;
-import org.janusgraph.cdc.failure.UnreadableException;
 import static java.util.Objects.requireNonNull;
 
 import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.schema.StoredType;
+import org.janusgraph.diskstorage.ReadBuffer;
 import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.diskstorage.util.StaticArrayBuffer;
 import org.janusgraph.graphdb.database.idhandling.IDHandler;
 import org.janusgraph.graphdb.database.idhandling.VariableLong;
 import org.janusgraph.graphdb.database.serialize.DataOutput;
 import org.janusgraph.graphdb.database.serialize.Serializer;
+import org.janusgraph.graphdb.idmanagement.IDManager;
 import org.janusgraph.graphdb.types.system.BaseKey;
 import org.janusgraph.graphdb.types.system.BaseLabel;
+import org.janusgraph.util.IDUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Where JanusGraph keeps things in a row. */

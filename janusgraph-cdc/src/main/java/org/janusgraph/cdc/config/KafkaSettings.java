@@ -1,9 +1,5 @@
 package org.janusgraph.cdc.config;
 
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.janusgraph.cdc.common.KafkaErrors;
-import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.common.Typos;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.AUTO_OFFSET_RESET_CONFIG;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_ID_CONFIG;
@@ -11,7 +7,6 @@ import static org.apache.kafka.clients.consumer.ConsumerConfig.GROUP_INSTANCE_ID
 import static org.apache.kafka.clients.consumer.ConsumerConfig.KEY_DESERIALIZER_CLASS_CONFIG;
 import static org.apache.kafka.clients.consumer.ConsumerConfig.VALUE_DESERIALIZER_CLASS_CONFIG;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.List;
@@ -26,15 +21,18 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.KafkaErrors;
+import org.janusgraph.cdc.common.Typos;
 
 /** The settings of every Kafka client that we open. All of them share the user's {@code cdc.consumer.*}. */
 public final class KafkaSettings {
     /** Cassandra's largest mutation, in Base64. */
     public static final int MAX_RECORD_BYTES = 30_000_000;
-    
 
     /** The guarantee rests on these, so the user can give only a value that means the same. */
     private static final Map<String, Set<String>> FIXED = Map.of(
@@ -108,9 +106,12 @@ public final class KafkaSettings {
     public Producer<byte[], byte[]> openProducer() {
         Map<String, Object> settings = connection();
         settings.putAll(Map.of(
-                ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4",
-                ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10,
-                ProducerConfig.MAX_REQUEST_SIZE_CONFIG, MAX_RECORD_BYTES));
+                ProducerConfig.COMPRESSION_TYPE_CONFIG,
+                "lz4",
+                ProducerConfig.BATCH_SIZE_CONFIG,
+                256 << 10,
+                ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                MAX_RECORD_BYTES));
         return open(() -> new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()));
     }
 

@@ -1,9 +1,9 @@
 package org.janusgraph.cdc.config;
 
-import java.util.Objects;
-import org.janusgraph.cdc.common.CdcConfigurationException;
 import com.google.common.collect.Range;
 import com.google.common.primitives.Ints;
+import java.util.Objects;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.jspecify.annotations.Nullable;
 
 /** Every key of {@code cdc.properties}. A test keeps docs/configuration.md in step with this list. */

@@ -1,9 +1,5 @@
 package org.janusgraph.cdc.config;
 
-import java.util.Collections;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.common.Typos;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
@@ -11,11 +7,15 @@ import com.google.common.collect.Sets;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.Typos;
 import org.janusgraph.cdc.failure.Retrier;
 
 /** A complete and valid set of {@link Setting}s. */
@@ -47,11 +47,10 @@ public final class WorkerSettings {
                     + Setting.RETRY_MAX_WAIT_MS.key() + ".");
         }
         if (number(Setting.HEARTBEAT_MS) >= number(Setting.STALL_MS)) {
-            throw new CdcConfigurationException(Setting.HEARTBEAT_MS.key() + " must be below " + Setting.STALL_MS.key() + ".");
+            throw new CdcConfigurationException(
+                    Setting.HEARTBEAT_MS.key() + " must be below " + Setting.STALL_MS.key() + ".");
         }
-        kafka = new KafkaSettings(
-                text(Setting.BOOTSTRAP_SERVERS), number(Setting.MAX_POLL_RECORDS),
-                kafkaOverrides);
+        kafka = new KafkaSettings(text(Setting.BOOTSTRAP_SERVERS), number(Setting.MAX_POLL_RECORDS), kafkaOverrides);
         if (kafka.hasStaticMembership() && number(Setting.WORKER_THREADS) > 1) {
             throw new CdcConfigurationException(
                     "cdc.consumer.group.instance.id names one consumer, and each thread is a consumer. Remove it, or set "

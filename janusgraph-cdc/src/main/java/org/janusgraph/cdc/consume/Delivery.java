@@ -1,10 +1,10 @@
 package org.janusgraph.cdc.consume;
 
-import org.apache.kafka.common.TopicPartition;
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 
 /** Some records, on their way from the consumer's thread to whoever works on them. */
 public final class Delivery {

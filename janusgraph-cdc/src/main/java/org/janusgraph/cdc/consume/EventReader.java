@@ -1,11 +1,12 @@
 package org.janusgraph.cdc.consume;
 
-import java.util.function.BiConsumer;
-import org.janusgraph.cdc.decode.CellEvent;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.janusgraph.cdc.decode.CellEvent;
 import org.janusgraph.cdc.decode.RecordDecoder;
 import org.janusgraph.cdc.failure.UnreadableException;
+
 /** Decodes records, and tells the guard what it finds. */
 public final class EventReader {
     private final RecordDecoder decoder;

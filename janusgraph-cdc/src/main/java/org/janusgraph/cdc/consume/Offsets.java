@@ -1,7 +1,5 @@
 package org.janusgraph.cdc.consume;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Optional;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.RateLimiter;
@@ -9,6 +7,8 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
@@ -44,12 +44,15 @@ final class Offsets implements ConsumerRebalanceListener {
     }
 
     long eventsWaiting() {
-        return partitions.values().stream().mapToLong(PartitionProgress::eventsWaiting).sum();
+        return partitions.values().stream()
+                .mapToLong(PartitionProgress::eventsWaiting)
+                .sum();
     }
 
     void fetchEnds() {
         consumer.endOffsets(consumer.assignment(), TIMEOUT)
-                .forEach((partition, end) -> Optional.ofNullable(partitions.get(partition)).ifPresent(progress -> progress.endsAt(end)));
+                .forEach((partition, end) ->
+                        Optional.ofNullable(partitions.get(partition)).ifPresent(progress -> progress.endsAt(end)));
     }
 
     void commitSoon() {

@@ -1,22 +1,24 @@
 package org.janusgraph.cdc.consume;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
-import java.util.concurrent.Future;
-import org.apache.kafka.common.KafkaException;
-import org.janusgraph.cdc.config.KafkaSettings;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.jspecify.annotations.Nullable;
-import org.janusgraph.cdc.failure.OutageException;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
 import org.janusgraph.cdc.common.Topics;
-import com.google.common.util.concurrent.Uninterruptibles;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.kafka.clients.producer.Producer;
+import org.janusgraph.cdc.config.KafkaSettings;
+import org.janusgraph.cdc.failure.OutageException;
+import org.jspecify.annotations.Nullable;
+
 /** Writes to one topic of our own, which it creates on first use. */
 public final class TopicWriter implements AutoCloseable {
     private final KafkaSettings kafka;
@@ -34,7 +36,8 @@ public final class TopicWriter implements AutoCloseable {
             Producer<byte[], byte[]> open = producer();
             List<Future<RecordMetadata>> sent = new ArrayList<>();
             for (T item : items) {
-                Future<RecordMetadata> one = open.send(new ProducerRecord<>(topic.name(), key.apply(item).getBytes(UTF_8), value.apply(item)));
+                Future<RecordMetadata> one = open.send(
+                        new ProducerRecord<>(topic.name(), key.apply(item).getBytes(UTF_8), value.apply(item)));
                 // With Kafka down, each further send would block for a minute before it failed too.
                 if (one.isDone()) {
                     Uninterruptibles.getUninterruptibly(one);

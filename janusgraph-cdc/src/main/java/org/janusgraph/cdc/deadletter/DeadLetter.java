@@ -1,7 +1,5 @@
 package org.janusgraph.cdc.deadletter;
 
-import java.util.List;
-import org.janusgraph.cdc.failure.Reasons;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,11 +7,13 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.janusgraph.cdc.apply.Refusal;
+import org.janusgraph.cdc.failure.Reasons;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.jspecify.annotations.Nullable;
 

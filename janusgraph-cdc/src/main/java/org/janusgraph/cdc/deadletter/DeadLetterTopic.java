@@ -1,11 +1,9 @@
 package org.janusgraph.cdc.deadletter;
 
-import org.janusgraph.cdc.consume.TopicWriter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.RateLimiter;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,27 +12,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.TopicExistsException;
 import org.janusgraph.cdc.config.KafkaSettings;
 import org.janusgraph.cdc.config.WorkerSettings;
+import org.janusgraph.cdc.consume.TopicWriter;
 import org.janusgraph.cdc.failure.OutageException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -70,8 +59,10 @@ public final class DeadLetterTopic implements AutoCloseable {
         this.kafka = settings.kafka();
         this.topic = settings.deadLetterTopic();
         this.server = "Kafka topic " + topic;
-        this.writer = new TopicWriter(kafka, new NewTopic(topic, Optional.of(1), Optional.empty())
-                .configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT)));
+        this.writer = new TopicWriter(
+                kafka,
+                new NewTopic(topic, Optional.of(1), Optional.empty())
+                        .configs(Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT)));
     }
 
     /** Returns once Kafka has them all. */
@@ -79,7 +70,10 @@ public final class DeadLetterTopic implements AutoCloseable {
         if (letters.isEmpty()) {
             return;
         }
-        writer.send(letters, letter -> UUID.randomUUID().toString(), letter -> letter.toJson().getBytes(UTF_8));
+        writer.send(
+                letters,
+                letter -> UUID.randomUUID().toString(),
+                letter -> letter.toJson().getBytes(UTF_8));
         if (warnings.tryAcquire()) {
             // The reason can quote a property value, so it stays out of the log.
             LOG.warn(
@@ -92,7 +86,10 @@ public final class DeadLetterTopic implements AutoCloseable {
 
     public void resolve(Collection<Problem> problems) {
         if (!problems.isEmpty()) {
-            writer.send(problems.stream().flatMap(problem -> problem.keys.stream()).collect(Collectors.toList()), key -> key, key -> null);
+            writer.send(
+                    problems.stream().flatMap(problem -> problem.keys.stream()).collect(Collectors.toList()),
+                    key -> key,
+                    key -> null);
         }
     }
 

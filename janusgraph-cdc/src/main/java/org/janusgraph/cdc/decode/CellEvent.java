@@ -2,8 +2,8 @@ package org.janusgraph.cdc.decode;
 
 import java.time.Instant;
 import java.util.Optional;
-import org.janusgraph.diskstorage.util.time.TimestampProvider;
 import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.diskstorage.util.time.TimestampProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +40,8 @@ public interface CellEvent {
     }
 
     /** Null if the record does not say. */
-    @Nullable String keyspace();
+    @Nullable
+    String keyspace();
 
     /** Null if the record does not say. */
     @Nullable

@@ -2,9 +2,10 @@ package org.janusgraph.cdc.decode;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.janusgraph.cdc.patch.core.RowWrite;
 import org.janusgraph.diskstorage.StaticBuffer;
+import org.jspecify.annotations.Nullable;
+
 /** The event that a cell will become, made where it was written. */
 public final class LocalEvent implements CellEvent {
     private final StaticBuffer row;

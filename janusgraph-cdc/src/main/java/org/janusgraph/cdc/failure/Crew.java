@@ -1,12 +1,13 @@
 package org.janusgraph.cdc.failure;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
 /** Threads that stop together: when asked to, or when one of them dies. */
 public final class Crew {
     private final Runnable shutDown;

@@ -1,7 +1,8 @@
 package org.janusgraph.cdc.failure;
 
-import org.jspecify.annotations.Nullable;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
 /** A reason is our own words, then a colon and whatever a server or a parser said, which can quote a value. */
 public final class Reasons {
     private Reasons() {}

@@ -1,21 +1,22 @@
 package org.janusgraph.cdc.feed;
 
-import org.janusgraph.cdc.decode.CellEvent;
-import java.time.temporal.ChronoUnit;
-import org.janusgraph.cdc.change.Columns;
-import org.apache.tinkerpop.gremlin.structure.Direction;
-import org.janusgraph.diskstorage.Entry;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.google.common.hash.Hasher;
 import java.io.IOException;
 import java.time.Instant;
-import com.fasterxml.jackson.core.JsonGenerator;
-import org.jspecify.annotations.Nullable;
-import org.janusgraph.graphdb.relations.RelationCache;
-import org.janusgraph.diskstorage.util.StaticArrayBuffer;
-import org.janusgraph.diskstorage.util.StaticArrayEntry;
-import org.janusgraph.diskstorage.StaticBuffer;
+import java.time.temporal.ChronoUnit;
+import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.janusgraph.cdc.change.Columns;
+import org.janusgraph.cdc.decode.CellEvent;
 import org.janusgraph.cdc.schema.StoredType;
 import org.janusgraph.cdc.schema.TypeCatalog;
+import org.janusgraph.diskstorage.Entry;
+import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.diskstorage.util.StaticArrayBuffer;
+import org.janusgraph.diskstorage.util.StaticArrayEntry;
+import org.janusgraph.graphdb.relations.RelationCache;
+import org.jspecify.annotations.Nullable;
+
 /** One cell that was set or deleted, and as much of its relation as the record tells. */
 final class CellChange {
     /** Takes the place of a tombstone's value, so that the parser gets as far as the column goes. */
@@ -42,8 +43,10 @@ final class CellChange {
     }
 
     /** A property's value or an edge's in-vertex. Null if a deletion does not tell it. */
-    @Nullable Object other(StoredType type, TypeCatalog types) {
-        boolean inColumn = !type.multiplicity().isUnique(Direction.OUT) && (type.isEdgeLabel() || type.multiplicity().isConstrained());
+    @Nullable
+    Object other(StoredType type, TypeCatalog types) {
+        boolean inColumn = !type.multiplicity().isUnique(Direction.OUT)
+                && (type.isEdgeLabel() || type.multiplicity().isConstrained());
         return inColumn ? otherOf(type, types.parseHeader(entry())) : null;
     }
 
@@ -65,7 +68,11 @@ final class CellChange {
         out.writeStringField("kind", kind);
         Envelope.writeId(out, "uid", "uid_type", uid);
         if (event.expiresAtMicros() > 0) {
-            out.writeStringField("expires_at", Instant.EPOCH.plus(event.expiresAtMicros(), ChronoUnit.MICROS).toString());
+            out.writeStringField(
+                    "expires_at",
+                    Instant.EPOCH
+                            .plus(event.expiresAtMicros(), ChronoUnit.MICROS)
+                            .toString());
         }
     }
 }

@@ -1,14 +1,15 @@
 package org.janusgraph.cdc.feed;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.io.IOException;
-import com.fasterxml.jackson.core.JsonGenerator;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializationFeature;
 import org.janusgraph.cdc.failure.UnreadableException;
-import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import org.jspecify.annotations.Nullable;
+
 /** Writes what every event begins with. Not thread-safe. */
 final class Envelope {
     private static final ObjectMapper JSON = new ObjectMapper().disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
@@ -34,7 +35,9 @@ final class Envelope {
             if (commitTime != 0) {
                 out.writeNumberField("commit_ts", commitTime);
             }
-            out.writeStringField("id", identity.putLong(commitTime).putUnencodedChars(graph).hash().toString());
+            out.writeStringField(
+                    "id",
+                    identity.putLong(commitTime).putUnencodedChars(graph).hash().toString());
             out.writeStringField("graph", graph);
             out.writeEndObject();
             out.writeStringField("type", type);

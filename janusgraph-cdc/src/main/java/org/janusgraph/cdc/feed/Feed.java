@@ -1,18 +1,19 @@
 package org.janusgraph.cdc.feed;
 
-import java.util.ArrayList;
-import org.janusgraph.cdc.consume.ConsumeLoop;
-import org.janusgraph.cdc.failure.Crew;
-import org.janusgraph.cdc.consume.Delivery;
 import java.time.Duration;
-import org.janusgraph.cdc.graph.GraphConnection;
+import java.util.ArrayList;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.janusgraph.cdc.decode.RecordDecoder;
-import org.janusgraph.cdc.failure.Retrier;
 import java.util.function.Supplier;
 import org.janusgraph.cdc.config.WorkerSettings;
+import org.janusgraph.cdc.consume.ConsumeLoop;
+import org.janusgraph.cdc.consume.Delivery;
+import org.janusgraph.cdc.decode.RecordDecoder;
+import org.janusgraph.cdc.failure.Crew;
+import org.janusgraph.cdc.failure.Retrier;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Two threads: the worker's consume loop, and one that translates, writes, and then lets the offsets go. */
 public final class Feed {
     private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
@@ -30,19 +31,24 @@ public final class Feed {
 
     private Feed(GraphConnection graph, WorkerSettings settings, RecordDecoder decoder, Supplier<FeedOutput> output) {
         retrier = settings.newRetrier();
-        translator = new Translator(graph, settings, decoder);
+        translator = new Translator(graph, settings, decoder, retrier);
         this.output = output.get();
         source = new ConsumeLoop(settings, settings.feedGroupId(), retrier);
     }
 
     /** @param output asked once the settings are found to fit the graph */
-    public static Crew start(GraphConnection graph, WorkerSettings settings, RecordDecoder decoder, Supplier<FeedOutput> output) {
+    public static Crew start(
+            GraphConnection graph, WorkerSettings settings, RecordDecoder decoder, Supplier<FeedOutput> output) {
         Feed feed = new Feed(graph, settings, decoder, output);
         feed.crew.start(() -> {
             feed.consumer.add(feed.crew.spawn("cdc-feed-consume", feed.source));
             feed.writer.add(feed.crew.spawn("cdc-feed-write", feed::writeUntilStopped));
         });
-        LOG.info("Following keyspace {} from {}, as group {}", graph.keyspace(), settings.topics(), settings.feedGroupId());
+        LOG.info(
+                "Following keyspace {} from {}, as group {}",
+                graph.keyspace(),
+                settings.topics(),
+                settings.feedGroupId());
         return feed.crew;
     }
 
@@ -50,10 +56,7 @@ public final class Feed {
         while (!finishing) {
             Delivery delivery = source.take(TICK);
             if (delivery != null) {
-                List<FeedEvent> events = retrier.get(() -> translator.translate(delivery));
-                if (!events.isEmpty()) {
-                    retrier.run(() -> output.write(events));
-                }
+                retrier.run(() -> translator.translate(delivery, events -> retrier.run(() -> output.write(events))));
                 delivery.checkpoint().reach();
             }
         }

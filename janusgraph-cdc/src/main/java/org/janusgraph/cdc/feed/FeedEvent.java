@@ -1,10 +1,12 @@
 package org.janusgraph.cdc.feed;
 
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** One event of the feed. Its JSON is described in docs/feed.md. */
 public final class FeedEvent {
     private static final ObjectMapper JSON = new ObjectMapper();

@@ -1,19 +1,20 @@
 package org.janusgraph.cdc.feed;
 
-import org.janusgraph.cdc.common.CdcConfigurationException;
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
 import java.util.HashSet;
-import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
 import java.util.List;
 import java.util.Map;
-import com.google.common.collect.Multimaps;
-import org.janusgraph.cdc.schema.SchemaNames;
 import java.util.Set;
-import com.google.common.collect.SetMultimap;
-import org.janusgraph.cdc.config.Setting;
-import org.janusgraph.cdc.common.Typos;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.Typos;
+import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.config.WorkerSettings;
+import org.janusgraph.cdc.schema.SchemaNames;
+import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
+
 /** Which labels and keys may appear. It goes by id, so a rename lets no secret out. */
 final class FeedFilter {
     /** Stands for the label of a vertex that was given none. */
@@ -40,11 +41,16 @@ final class FeedFilter {
         for (String name : settings.has(setting) ? settings.list(setting) : List.<String>of()) {
             if (!known.containsKey(name)) {
                 String hint = known.isEmpty() ? "" : " Did you mean " + Typos.nearest(name, known.keySet()) + "?";
-                throw new CdcConfigurationException(setting.key() + " names '" + name + "', which is not in the graph's schema." + hint);
+                throw new CdcConfigurationException(
+                        setting.key() + " names '" + name + "', which is not in the graph's schema." + hint);
             }
             ids.addAll(known.get(name));
         }
         return ids;
+    }
+
+    boolean narrowsLabels() {
+        return !labels.isEmpty();
     }
 
     boolean passesLabel(long id) {

@@ -1,19 +1,21 @@
 package org.janusgraph.cdc.feed;
 
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.primitives.Bytes;
-import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.janusgraph.util.system.IOUtils;
-import java.util.List;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.Path;
 import java.io.RandomAccessFile;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.util.system.IOUtils;
+
 /** Appends whole lines. If a kill cuts a write short, the next start takes the piece back and sends it again. */
 final class FileOutput implements FeedOutput {
     private static final byte[] LINE_START = "{\"meta\":".getBytes(UTF_8);
@@ -100,7 +102,8 @@ final class FileOutput implements FeedOutput {
     }
 
     private static CdcConfigurationException unusable(String name, Exception cause) {
-        return new CdcConfigurationException("Cannot write the feed to " + name + ": " + ExceptionUtils.getRootCauseMessage(cause), cause);
+        return new CdcConfigurationException(
+                "Cannot write the feed to " + name + ": " + ExceptionUtils.getRootCauseMessage(cause), cause);
     }
 
     @Override

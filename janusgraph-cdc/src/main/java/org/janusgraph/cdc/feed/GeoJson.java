@@ -1,13 +1,13 @@
 package org.janusgraph.cdc.feed;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import org.janusgraph.core.attribute.Geoshape;
 import com.google.common.collect.ImmutableMap;
-import java.util.stream.IntStream;
-import java.util.List;
 import com.google.common.collect.Lists;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.janusgraph.core.attribute.Geoshape;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.Polygon;
@@ -18,6 +18,7 @@ import org.locationtech.spatial4j.shape.Shape;
 import org.locationtech.spatial4j.shape.ShapeCollection;
 import org.locationtech.spatial4j.shape.impl.BufferedLineString;
 import org.locationtech.spatial4j.shape.jts.JtsGeometry;
+
 /** JanusGraph's own GeoJSON and WKT round coordinates, and turn a box into a polygon. */
 final class GeoJson {
     private GeoJson() {}
@@ -27,14 +28,24 @@ final class GeoJson {
             return typed("Point", "coordinates", position((Point) shape));
         } else if (shape instanceof Circle) {
             Geoshape circle = Geoshape.geoshape(shape);
-            return ImmutableMap.of("type", "Circle", "coordinates", position(shape.getCenter()), "radius_km", circle.getRadius());
+            return ImmutableMap.of(
+                    "type", "Circle", "coordinates", position(shape.getCenter()), "radius_km", circle.getRadius());
         } else if (shape instanceof Rectangle) {
             Rectangle box = (Rectangle) shape;
-            return typed("Box", "coordinates", List.of(List.of(box.getMinX(), box.getMinY()), List.of(box.getMaxX(), box.getMaxY())));
+            return typed(
+                    "Box",
+                    "coordinates",
+                    List.of(List.of(box.getMinX(), box.getMinY()), List.of(box.getMaxX(), box.getMaxY())));
         } else if (shape instanceof BufferedLineString) {
-            return typed("LineString", "coordinates", Lists.transform(((BufferedLineString) shape).getPoints(), GeoJson::position));
+            return typed(
+                    "LineString",
+                    "coordinates",
+                    Lists.transform(((BufferedLineString) shape).getPoints(), GeoJson::position));
         } else if (shape instanceof ShapeCollection) {
-            return typed("GeometryCollection", "geometries", Lists.transform(((ShapeCollection<?>) shape).getShapes(), GeoJson::of));
+            return typed(
+                    "GeometryCollection",
+                    "geometries",
+                    Lists.transform(((ShapeCollection<?>) shape).getShapes(), GeoJson::of));
         }
         return of(((JtsGeometry) shape).getGeom());
     }
@@ -58,7 +69,10 @@ final class GeoJson {
     }
 
     private static List<Object> parts(Geometry geometry, Function<Geometry, Object> form) {
-        return IntStream.range(0, geometry.getNumGeometries()).mapToObj(geometry::getGeometryN).map(form).collect(Collectors.toList());
+        return IntStream.range(0, geometry.getNumGeometries())
+                .mapToObj(geometry::getGeometryN)
+                .map(form)
+                .collect(Collectors.toList());
     }
 
     private static List<Double> position(Point point) {

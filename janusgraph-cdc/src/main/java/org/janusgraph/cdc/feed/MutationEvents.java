@@ -1,20 +1,21 @@
 package org.janusgraph.cdc.feed;
 
+import com.carrotsearch.hppc.cursors.LongObjectCursor;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import org.apache.tinkerpop.gremlin.structure.T;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.cdc.change.Columns;
 import org.janusgraph.cdc.change.Element;
 import org.janusgraph.cdc.graph.GraphConnection;
-import org.janusgraph.graphdb.idmanagement.IDManager;
-import com.carrotsearch.hppc.cursors.LongObjectCursor;
-import java.io.IOException;
-import org.apache.tinkerpop.gremlin.structure.T;
-import com.fasterxml.jackson.core.JsonGenerator;
-import org.jspecify.annotations.Nullable;
-import org.janusgraph.graphdb.relations.RelationCache;
-import org.janusgraph.graphdb.relations.RelationIdentifier;
 import org.janusgraph.cdc.schema.SchemaNames;
 import org.janusgraph.cdc.schema.StoredType;
 import org.janusgraph.cdc.schema.TypeCatalog;
-import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.graphdb.idmanagement.IDManager;
+import org.janusgraph.graphdb.relations.RelationCache;
+import org.janusgraph.graphdb.relations.RelationIdentifier;
+import org.jspecify.annotations.Nullable;
+
 /** The events for vertices, their properties and their edges. Each returns null for what the filter holds back. */
 final class MutationEvents {
     private final IDManager ids;
@@ -34,7 +35,8 @@ final class MutationEvents {
     }
 
     /** The existence cell, or the label's. */
-    @Nullable FeedEvent vertex(CellChange cell, Element vertex, @Nullable Long label) {
+    @Nullable
+    FeedEvent vertex(CellChange cell, Element vertex, @Nullable Long label) {
         return wrap(cell, null, "vertex", vertex, label, out -> {
             if (label != null && cell.column.equals(Columns.LABEL)) {
                 out.writeStringField("attr", T.label.getAccessor());
@@ -43,15 +45,25 @@ final class MutationEvents {
         });
     }
 
-    @Nullable FeedEvent property(CellChange cell, StoredType key, Element vertex, @Nullable Long label) {
-        return !filter.passesKey(key.longId()) ? null : wrap(cell, key, "property", vertex, label, out -> relation(out, cell, key));
+    @Nullable
+    FeedEvent property(CellChange cell, StoredType key, Element vertex, @Nullable Long label) {
+        return !filter.passesKey(key.longId())
+                ? null
+                : wrap(cell, key, "property", vertex, label, out -> relation(out, cell, key));
     }
 
-    @Nullable FeedEvent edge(CellChange cell, StoredType label, Element outVertex) {
+    @Nullable
+    FeedEvent edge(CellChange cell, StoredType label, Element outVertex) {
         return wrap(cell, label, "edge", outVertex, label.longId(), out -> relation(out, cell, label));
     }
 
-    private @Nullable FeedEvent wrap(CellChange cell, @Nullable StoredType type, String kind, Element vertex, @Nullable Long label, Envelope.Body rest) {
+    private @Nullable FeedEvent wrap(
+            CellChange cell,
+            @Nullable StoredType type,
+            String kind,
+            Element vertex,
+            @Nullable Long label,
+            Envelope.Body rest) {
         if (label != null && !filter.passesLabel(label)) {
             return null;
         }
@@ -73,7 +85,8 @@ final class MutationEvents {
         Object other = whole == null ? cell.other(type, types) : CellChange.otherOf(type, whole);
         out.writeStringField("attr", names.of(type.longId()));
         if (other != null && type.isEdgeLabel()) {
-            Envelope.writeId(out, "value", "value_uid_type", Element.of(ids, other).id());
+            Envelope.writeId(
+                    out, "value", "value_uid_type", Element.of(ids, other).id());
             out.writeStringField("value_type", "uid");
         } else if (other != null) {
             values.writeFields(out, other);
@@ -81,7 +94,10 @@ final class MutationEvents {
         SchemaEvents.writeShape(out, type);
         if (whole != null || !type.multiplicity().isConstrained()) {
             long id = whole != null ? whole.relationId : Columns.relationIdAtEnd(cell.column);
-            out.writeStringField("relation_id", new RelationIdentifier(cell.vertexId, type.longId(), id, type.isEdgeLabel() ? other : null).toString());
+            out.writeStringField(
+                    "relation_id",
+                    new RelationIdentifier(cell.vertexId, type.longId(), id, type.isEdgeLabel() ? other : null)
+                            .toString());
         }
         if (whole != null && whole.hasProperties()) {
             out.writeObjectFieldStart("properties");

@@ -1,20 +1,22 @@
 package org.janusgraph.cdc.feed;
 
-import org.janusgraph.graphdb.types.system.BaseKey;
-import org.janusgraph.graphdb.database.idhandling.IDHandler;
-import org.janusgraph.graphdb.idmanagement.IDManager;
-import java.io.IOException;
-import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
 import java.util.Optional;
-import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.schema.StoredType;
 import org.janusgraph.cdc.schema.TypeCatalog;
-import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.graphdb.database.idhandling.IDHandler;
+import org.janusgraph.graphdb.idmanagement.IDManager;
+import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
+import org.janusgraph.graphdb.types.system.BaseKey;
+import org.jspecify.annotations.Nullable;
+
 /** The event for a key, label or index that has been given a name: when it is made, and when it is renamed. */
 final class SchemaEvents {
-    private static final StaticBuffer NAME = IDHandler.getRelationType(BaseKey.SchemaName.longId(), IDHandler.DirectionID.PROPERTY_DIR, true);
+    private static final StaticBuffer NAME =
+            IDHandler.getRelationType(BaseKey.SchemaName.longId(), IDHandler.DirectionID.PROPERTY_DIR, true);
 
     private final TypeCatalog types;
     private final FeedFilter filter;
@@ -30,21 +32,25 @@ final class SchemaEvents {
         return column.equals(NAME);
     }
 
-    @Nullable FeedEvent named(CellChange cell) {
+    @Nullable
+    FeedEvent named(CellChange cell) {
         long id = (Long) cell.vertexId;
         if (cell.isDeletion() || filter.isSecret(id)) {
             return null;
         }
-        String name = JanusGraphSchemaCategory.getName((String) types.parseHeader(cell.entry()).getValue());
+        String name = JanusGraphSchemaCategory.getName(
+                (String) types.parseHeader(cell.entry()).getValue());
         String kind = kindOf(id);
-        Optional<StoredType> type = kind.equals("key") || kind.equals("edge_label") ? definitionOf(id) : Optional.empty();
+        Optional<StoredType> type =
+                kind.equals("key") || kind.equals("edge_label") ? definitionOf(id) : Optional.empty();
         return envelope.wrap("schema", cell.event.writeTime(), cell.identity(null), id, out -> {
             cell.begin(out, kind, id);
             out.writeStringField("attr", name);
             if (type.isPresent()) {
                 writeShape(out, type.get());
                 if (type.get().isPropertyKey()) {
-                    out.writeStringField("value_type", ValueJson.typeName(type.get().dataType()));
+                    out.writeStringField(
+                            "value_type", ValueJson.typeName(type.get().dataType()));
                 }
             }
         });

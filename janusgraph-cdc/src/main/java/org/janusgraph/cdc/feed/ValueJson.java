@@ -1,23 +1,25 @@
 package org.janusgraph.cdc.feed;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.util.Date;
-import java.time.Duration;
-import org.janusgraph.core.attribute.Geoshape;
-import java.util.HashMap;
-import java.io.IOException;
-import com.google.common.collect.ImmutableMap;
-import java.time.Instant;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Primitives;
-import org.janusgraph.graphdb.database.serialize.Serializer;
-import org.janusgraph.diskstorage.StaticBuffer;
-import java.util.UUID;
+import java.io.IOException;
 import java.lang.reflect.Array;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.tinkerpop.shaded.jackson.databind.JsonNode;
+import org.apache.tinkerpop.shaded.jackson.databind.node.ArrayNode;
+import org.apache.tinkerpop.shaded.jackson.databind.node.ObjectNode;
+import org.janusgraph.core.attribute.Geoshape;
+import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.graphdb.database.serialize.Serializer;
+import org.jspecify.annotations.Nullable;
+
 /** A property value as {@code value} and {@code value_type}, in a form that loses nothing in any JSON reader. */
 final class ValueJson {
     private static final String OTHER = "serialized:";
@@ -59,14 +61,30 @@ final class ValueJson {
     }
 
     void writeFields(JsonGenerator out, @Nullable Object value) throws IOException {
-        String type = value == null ? "null" : typeName(value.getClass());
+        String type = typeOf(value);
         out.writeFieldName("value");
         if (type.startsWith(OTHER)) {
-            out.writeBinary(serializer.getDataOutput(64).writeObjectNotNull(value).getStaticBuffer().as(StaticBuffer.ARRAY_FACTORY));
+            out.writeBinary(serializer
+                    .getDataOutput(64)
+                    .writeObjectNotNull(value)
+                    .getStaticBuffer()
+                    .as(StaticBuffer.ARRAY_FACTORY));
         } else {
             write(out, value);
         }
         out.writeStringField("value_type", type);
+    }
+
+    /** A map is stored by Java's serialization, so it can hold what has no serializer of its own. */
+    private static String typeOf(@Nullable Object value) {
+        if (value instanceof HashMap) {
+            Map<?, ?> map = (Map<?, ?>) value;
+            if (Stream.concat(map.keySet().stream(), map.values().stream())
+                    .anyMatch(member -> typeOf(member).startsWith(OTHER))) {
+                return OTHER + value.getClass().getName();
+            }
+        }
+        return value == null ? "null" : typeName(value.getClass());
     }
 
     void writeObject(JsonGenerator out, String name, @Nullable Object value) throws IOException {
@@ -76,7 +94,10 @@ final class ValueJson {
     }
 
     private void write(JsonGenerator out, @Nullable Object value) throws IOException {
-        if (value instanceof Long || value instanceof Instant || value instanceof Duration || value instanceof JsonNode) {
+        if (value instanceof Long
+                || value instanceof Instant
+                || value instanceof Duration
+                || value instanceof JsonNode) {
             // As text, since many readers round a number to 53 bits.
             out.writeString(value.toString());
         } else if (value instanceof Date) {

@@ -1,19 +1,21 @@
 package org.janusgraph.cdc.feed;
 
-import java.util.stream.Collectors;
-import org.janusgraph.cdc.change.Columns;
-import org.janusgraph.diskstorage.Entry;
-import org.janusgraph.cdc.graph.GraphConnection;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
-import com.google.common.collect.Lists;
 import java.util.Map;
-import com.google.common.collect.Multimaps;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import org.janusgraph.diskstorage.StaticBuffer;
-import org.janusgraph.cdc.schema.TypeCatalog;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.janusgraph.cdc.change.Columns;
 import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.schema.TypeCatalog;
+import org.janusgraph.diskstorage.Entry;
+import org.janusgraph.diskstorage.StaticBuffer;
+import org.jspecify.annotations.Nullable;
+
 /** The label of the vertex whose property changed. A record does not tell it, but a vertex never changes it. */
 final class VertexLabels {
     private static final int ROWS_PER_QUERY = 50;
@@ -21,8 +23,18 @@ final class VertexLabels {
 
     private final GraphConnection graph;
     private final TypeCatalog types;
-    private Map<StaticBuffer, Long> young = new HashMap<>();
-    private Map<StaticBuffer, Long> old = Map.of();
+    private Map<StaticBuffer, Known> young = new HashMap<>();
+    private Map<StaticBuffer, Known> old = Map.of();
+
+    private static final class Known {
+        final long label;
+        /** After this write time, the id may be another vertex's. */
+        long removedAt = Long.MAX_VALUE;
+
+        Known(long label) {
+            this.label = label;
+        }
+    }
 
     VertexLabels(GraphConnection graph, TypeCatalog types) {
         this.graph = graph;
@@ -32,16 +44,26 @@ final class VertexLabels {
     /** Returns the label's id. */
     long learn(StaticBuffer row, Entry labelCell) {
         long label = (Long) types.parseHeader(labelCell).getOtherVertexId();
-        young.put(row, label);
+        young.put(row, new Known(label));
         return label;
     }
 
-    /** Reads the ones that no event has told of. */
-    void fetch(Set<StaticBuffer> rows) {
-        List<StaticBuffer> unknown = rows.stream().filter(row -> of(row) == null).collect(Collectors.toList());
-        for (List<StaticBuffer> sameNodes : Multimaps.asMap(Multimaps.index(unknown, graph.edgestore()::replicaOf)).values()) {
+    void removed(StaticBuffer row, long time) {
+        Known known = find(row);
+        if (known != null) {
+            known.removedAt = time;
+        }
+    }
+
+    /** Returns the ones that exist and have no label. */
+    List<StaticBuffer> fetch(Collection<StaticBuffer> unknown) {
+        for (List<StaticBuffer> sameNodes : Multimaps.asMap(Multimaps.index(unknown, graph.edgestore()::replicaOf))
+                .values()) {
             Lists.partition(sameNodes, ROWS_PER_QUERY).forEach(this::read);
         }
+        return unknown.stream()
+                .filter(row -> Objects.equals(of(row, 0), FeedFilter.DEFAULT_LABEL))
+                .collect(Collectors.toList());
     }
 
     private void read(List<StaticBuffer> rows) {
@@ -50,7 +72,8 @@ final class VertexLabels {
                 if (cell.entry().getColumn().equals(Columns.LABEL)) {
                     learn(cell.row(), cell.entry());
                 } else {
-                    young.putIfAbsent(cell.row(), FeedFilter.DEFAULT_LABEL);
+                    // A label comes after it in the row.
+                    young.put(cell.row(), new Known(FeedFilter.DEFAULT_LABEL));
                 }
             });
         } catch (UnreadableException e) {
@@ -59,9 +82,15 @@ final class VertexLabels {
     }
 
     /** Null if the vertex was gone before we learnt it. */
-    @Nullable Long of(StaticBuffer row) {
-        Long label = young.get(row);
-        return label != null ? label : old.get(row);
+    @Nullable
+    Long of(StaticBuffer row, long time) {
+        Known known = find(row);
+        return known == null || time > known.removedAt ? null : known.label;
+    }
+
+    private @Nullable Known find(StaticBuffer row) {
+        Known known = young.get(row);
+        return known != null ? known : old.get(row);
     }
 
     /** Call between deliveries, so that none loses what it has fetched. */

@@ -1,11 +1,8 @@
 package org.janusgraph.cdc.graph;
 
-import org.janusgraph.diskstorage.configuration.ConfigElement;
-import org.janusgraph.cdc.patch.cql.EdgestoreCapture;
-import com.google.common.collect.Lists;
-import org.janusgraph.diskstorage.configuration.WriteConfiguration;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.google.common.collect.Lists;
 import java.io.File;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
@@ -13,12 +10,15 @@ import java.nio.file.Path;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.patch.cql.EdgestoreCapture;
 import org.janusgraph.core.JanusGraphFactory;
 import org.janusgraph.diskstorage.Backend;
 import org.janusgraph.diskstorage.BackendException;
 import org.janusgraph.diskstorage.configuration.BasicConfiguration;
+import org.janusgraph.diskstorage.configuration.ConfigElement;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.configuration.ReadConfiguration;
+import org.janusgraph.diskstorage.configuration.WriteConfiguration;
 import org.janusgraph.diskstorage.cql.CQLStoreManager;
 import org.janusgraph.diskstorage.cql.builder.CQLProgrammaticConfigurationLoaderBuilder;
 import org.janusgraph.diskstorage.cql.builder.CQLSessionBuilder;

@@ -1,19 +1,20 @@
 package org.janusgraph.cdc.graph;
 
-import org.janusgraph.diskstorage.Backend;
-import java.nio.ByteBuffer;
-import org.janusgraph.diskstorage.cql.CQLStoreManager;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import org.janusgraph.cdc.failure.Completions;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
-import org.janusgraph.cdc.failure.OutageException;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.stream.Collectors;
 import org.janusgraph.cdc.common.Signal;
+import org.janusgraph.cdc.failure.Completions;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.diskstorage.Backend;
+import org.janusgraph.diskstorage.cql.CQLStoreManager;
 import org.janusgraph.diskstorage.util.time.TimestampProvider;
+
 /** Writes heartbeats to the edgestore. Each is only a tombstone, on top of an earlier one. */
 public final class Heartbeats {
     private final CqlSession session;
@@ -35,7 +36,8 @@ public final class Heartbeats {
         try {
             PreparedStatement statement = session.prepare(delete);
             rows.stream()
-                    .map(row -> statement.bind(now, ByteBuffer.wrap(row), column)
+                    .map(row -> statement
+                            .bind(now, ByteBuffer.wrap(row), column)
                             .setConsistencyLevel(ConsistencyLevel.LOCAL_ONE)
                             .setIdempotent(true))
                     .map(write -> session.executeAsync(write).toCompletableFuture())

@@ -1,11 +1,10 @@
 package org.janusgraph.cdc.graph;
 
-import org.janusgraph.cdc.patch.core.PatchedInstances;
-import java.time.temporal.ChronoUnit;
-import java.util.Optional;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -14,6 +13,7 @@ import java.util.stream.IntStream;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.patch.core.CdcOptions;
 import org.janusgraph.cdc.patch.core.IndexMode;
+import org.janusgraph.cdc.patch.core.PatchedInstances;
 import org.janusgraph.core.JanusGraphException;
 import org.janusgraph.diskstorage.configuration.BasicConfiguration;
 import org.janusgraph.diskstorage.configuration.Configuration;

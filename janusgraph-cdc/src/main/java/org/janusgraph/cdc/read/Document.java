@@ -1,9 +1,9 @@
 package org.janusgraph.cdc.read;
 
-import java.util.IntSummaryStatistics;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import org.janusgraph.cdc.graph.Cell;
 import org.janusgraph.diskstorage.indexing.IndexEntry;
@@ -45,7 +45,8 @@ public final class Document {
 
     /** Seconds until nothing of it is left, or 0 for ever. Its first cell is the element's own. */
     public int lifeSeconds() {
-        IntSummaryStatistics values = cells.stream().skip(1).mapToInt(Document::life).summaryStatistics();
+        IntSummaryStatistics values =
+                cells.stream().skip(1).mapToInt(Document::life).summaryStatistics();
         int life = Math.min(life(cells.get(0)), values.getCount() == 0 ? Integer.MAX_VALUE : values.getMax());
         return life == Integer.MAX_VALUE ? 0 : life;
     }

@@ -1,19 +1,20 @@
 package org.janusgraph.cdc.schema;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
-import org.janusgraph.graphdb.types.system.BaseKey;
-import org.janusgraph.diskstorage.util.BufferUtil;
+import java.util.List;
 import org.janusgraph.cdc.graph.CellReader;
-import org.janusgraph.graphdb.types.CompositeIndexType;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
+import org.janusgraph.diskstorage.util.BufferUtil;
 import org.janusgraph.diskstorage.util.HashingUtil;
 import org.janusgraph.graphdb.database.idhandling.IDHandler;
 import org.janusgraph.graphdb.database.util.IndexRecordUtil;
-import com.google.common.collect.Iterables;
 import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
-import java.util.List;
-import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
-import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.graphdb.types.CompositeIndexType;
+import org.janusgraph.graphdb.types.system.BaseKey;
+
 /** The schema vertices of one kind, from JanusGraph's own composite index of them. */
 final class SchemaList {
     private final CellReader compositeIndexes;
@@ -34,7 +35,8 @@ final class SchemaList {
         compositeIndexes.read(
                 List.of(row),
                 new SliceQuery(BufferUtil.zeroBuffer(1), BufferUtil.oneBuffer(1)),
-                cell -> ids.add((Long) IDHandler.readVertexId(cell.entry().getValue().asReadBuffer(), true)));
+                cell -> ids.add(
+                        (Long) IDHandler.readVertexId(cell.entry().getValue().asReadBuffer(), true)));
         return ids;
     }
 }

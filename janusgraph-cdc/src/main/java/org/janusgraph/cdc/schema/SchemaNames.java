@@ -1,12 +1,13 @@
 package org.janusgraph.cdc.schema;
 
-import java.util.stream.Collectors;
-import org.janusgraph.cdc.graph.GraphConnection;
 import java.util.HashMap;
-import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
+
 /** The names of keys and labels. A rename shows after {@link #forget}. Not thread-safe. */
 public final class SchemaNames {
     private final GraphConnection graph;

@@ -1,7 +1,5 @@
 package org.janusgraph.cdc.schema;
 
-import com.google.common.collect.Iterables;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -9,19 +7,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.janusgraph.cdc.failure.UnreadableException;
-import org.janusgraph.cdc.graph.CellReader;
 import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.diskstorage.Entry;
-import org.janusgraph.diskstorage.StaticBuffer;
-import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
-import org.janusgraph.diskstorage.util.BufferUtil;
-import org.janusgraph.diskstorage.util.HashingUtil;
-import org.janusgraph.graphdb.database.idhandling.IDHandler;
-import org.janusgraph.graphdb.database.util.IndexRecordUtil;
 import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
-import org.janusgraph.graphdb.types.CompositeIndexType;
 import org.janusgraph.graphdb.types.TypeDefinitionCategory;
-import org.janusgraph.graphdb.types.system.BaseKey;
 
 /**
  * Reads the managed indexes from storage on every call. A schema commit precedes any data that uses it, so a reading

@@ -1,12 +1,12 @@
 package org.janusgraph.cdc.worker;
 
-import java.util.HashMap;
 import java.time.Instant;
-import java.util.Map;
-import org.apache.kafka.common.TopicPartition;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.TopicPartition;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.ChangeClassifier;
 import org.janusgraph.cdc.change.ChangeSet;

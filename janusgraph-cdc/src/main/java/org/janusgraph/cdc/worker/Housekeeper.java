@@ -1,10 +1,10 @@
 package org.janusgraph.cdc.worker;
 
-import java.util.Map;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.apply.Outcome;

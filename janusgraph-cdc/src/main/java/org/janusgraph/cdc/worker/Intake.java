@@ -1,19 +1,20 @@
 package org.janusgraph.cdc.worker;
 
-import org.janusgraph.cdc.decode.CellEvent;
-import org.janusgraph.cdc.change.ChangeClassifier;
-import org.janusgraph.cdc.consume.ConsumeLoop;
-import org.janusgraph.cdc.deadletter.DeadLetter;
-import org.janusgraph.cdc.consume.Delivery;
 import java.time.Duration;
-import org.janusgraph.cdc.apply.Engine;
-import org.janusgraph.cdc.consume.EventReader;
-import org.janusgraph.cdc.schema.IndexCatalog;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.janusgraph.cdc.failure.Retrier;
+import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.change.ChangeClassifier;
 import org.janusgraph.cdc.common.Signal;
+import org.janusgraph.cdc.consume.ConsumeLoop;
+import org.janusgraph.cdc.consume.Delivery;
+import org.janusgraph.cdc.consume.EventReader;
+import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.decode.CellEvent;
+import org.janusgraph.cdc.failure.Retrier;
+import org.janusgraph.cdc.schema.IndexCatalog;
+import org.jspecify.annotations.Nullable;
+
 /** Takes deliveries from one consumer, and turns each into the batch of changes that it calls for. */
 final class Intake implements Runnable {
     private static final Duration TICK = Duration.ofMillis(100);
@@ -30,7 +31,8 @@ final class Intake implements Runnable {
         this.source = source;
         this.reader = reader;
         this.engine = engine;
-        this.classifier = new ChangeClassifier(engine.graph().ids(), engine.schema().types());
+        this.classifier =
+                new ChangeClassifier(engine.graph().ids(), engine.schema().types());
         this.window = window;
         this.pulse = pulse;
         this.heartbeat = heartbeat;
@@ -79,9 +81,14 @@ final class Intake implements Runnable {
         }
 
         void run() {
-            reader.read(slice, (record, event) -> take(event), (record, cause) -> batch.unreadable.add(DeadLetter.of(record, cause)));
+            reader.read(
+                    slice,
+                    (record, event) -> take(event),
+                    (record, cause) -> batch.unreadable.add(DeadLetter.of(record, cause)));
             batch.events += slice.records().size();
-            Optional.ofNullable(last).flatMap(this::timeOf).ifPresent(time -> batch.newestWrites.put(slice.partition(), time));
+            Optional.ofNullable(last)
+                    .flatMap(this::timeOf)
+                    .ifPresent(time -> batch.newestWrites.put(slice.partition(), time));
         }
 
         private void take(CellEvent event) {

@@ -1,16 +1,17 @@
 package org.janusgraph.cdc.worker;
 
 import com.google.common.collect.Comparators;
-import org.janusgraph.cdc.consume.ConsumeLoop;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
+import org.janusgraph.cdc.consume.ConsumeLoop;
+
 /** How current the index is, told from the write times of the events and heartbeats that have been dealt with. */
 final class Pulse {
     private final List<ConsumeLoop> consumers;
@@ -19,6 +20,7 @@ final class Pulse {
     private final Map<TopicPartition, Instant> currentAsOf = new HashMap<>();
     /** Stands in for a partition that has brought nothing yet. */
     private final Map<TopicPartition, Instant> ownedSince = new HashMap<>();
+
     private Instant moved = Instant.now();
     private boolean busy;
 
@@ -48,12 +50,14 @@ final class Pulse {
                 ownedSince.clear();
             }
         }
-        oldestWrite.ifPresent(time -> currentAsOf.putIfAbsent(partition, time));
+        oldestWrite.ifPresent(time -> currentAsOf.putIfAbsent(partition, Comparators.min(time, Instant.now())));
     }
 
     synchronized void indexed(Map<TopicPartition, Instant> newestWrites) {
-        newestWrites.forEach((partition, time) -> currentAsOf.merge(partition, time, Comparators::max));
         moved = Instant.now();
+        // A writer whose clock is ahead must not hide the lag that follows.
+        newestWrites.forEach(
+                (partition, time) -> currentAsOf.merge(partition, Comparators.min(time, moved), Comparators::max));
         busy = false;
     }
 

@@ -43,7 +43,12 @@ final class Sweeper {
     private final RateLimiter urgentAttempts = RateLimiter.create(1.0 / 30);
 
     /** @param ownsShare whether this worker is the one in its group to do the work of that number */
-    Sweeper(Engine engine, DeadLetterTopic deadLetters, Telemetry telemetry, WorkerSettings settings, IntPredicate ownsShare) {
+    Sweeper(
+            Engine engine,
+            DeadLetterTopic deadLetters,
+            Telemetry telemetry,
+            WorkerSettings settings,
+            IntPredicate ownsShare) {
         this.engine = engine;
         this.telemetry = telemetry;
         this.auditor = new Auditor(engine, outcome -> {
@@ -112,7 +117,8 @@ final class Sweeper {
         Report report = auditor.repair(new ScanOptions().rate((double) rate * URGENCY), false);
         LOG.info("Repaired after a loss: {}", report.summary());
         if (!report.isComplete()) {
-            LOG.warn("Some rows could not be scanned, so the repair stays needed. Run janusgraph-cdc verify to see which.");
+            LOG.warn(
+                    "Some rows could not be scanned, so the repair stays needed. Run janusgraph-cdc verify to see which.");
             engine.retrier().sleep(pause);
         }
     }

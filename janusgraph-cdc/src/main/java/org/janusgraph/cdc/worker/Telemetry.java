@@ -1,34 +1,35 @@
 package org.janusgraph.cdc.worker;
 
-import java.util.Collection;
-import com.google.common.collect.Comparators;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import com.google.common.collect.ImmutableSortedSet;
-import java.time.Instant;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.Locale;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.Map;
-import org.janusgraph.cdc.common.Metric;
-import java.util.Optional;
-import org.janusgraph.cdc.apply.Outcome;
-import org.janusgraph.cdc.audit.Report;
-import org.janusgraph.cdc.failure.Retrier;
-import java.util.Set;
-import org.janusgraph.cdc.config.Setting;
 import com.google.common.base.Stopwatch;
-import java.util.function.Supplier;
-import org.janusgraph.cdc.config.WorkerSettings;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Iterables;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import org.janusgraph.cdc.apply.Outcome;
+import org.janusgraph.cdc.audit.Report;
+import org.janusgraph.cdc.common.Metric;
+import org.janusgraph.cdc.config.Setting;
+import org.janusgraph.cdc.config.WorkerSettings;
+import org.janusgraph.cdc.failure.Retrier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** What a worker tells of itself: metrics, readiness, and a log line now and then. */
 final class Telemetry implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Telemetry.class);
@@ -85,9 +86,15 @@ final class Telemetry implements AutoCloseable {
         Duration still = pulse.standstill();
         List<String> outages = retrier.outages();
         if (still.compareTo(stall) > 0) {
-            String cause = pulse.eventsWaiting() == 0 ? "no heartbeat comes back, so capture is down or far behind" : "a server is slow to answer";
-            return Optional.of(String.format(Locale.ROOT, "Nothing has moved for %d s, with %d events waiting: %s",
-                    still.toSeconds(), pulse.eventsWaiting(), outages.isEmpty() ? cause : String.join("; ", outages)));
+            String cause = pulse.eventsWaiting() == 0
+                    ? "no heartbeat comes back, so capture is down or far behind"
+                    : "a server is slow to answer";
+            return Optional.of(String.format(
+                    Locale.ROOT,
+                    "Nothing has moved for %d s, with %d events waiting: %s",
+                    still.toSeconds(),
+                    pulse.eventsWaiting(),
+                    outages.isEmpty() ? cause : String.join("; ", outages)));
         }
         // With no partition it is either a spare, or cannot get into its group.
         return pulse.partitions().isEmpty() ? outages.stream().findFirst() : Optional.empty();
@@ -107,7 +114,8 @@ final class Telemetry implements AutoCloseable {
 
     void finished(Batch batch) {
         Instant now = Instant.now();
-        batch.sampledWrites.forEach(written -> commitToIndexed.record(Comparators.max(Duration.ZERO, Duration.between(written, now))));
+        batch.sampledWrites.forEach(
+                written -> commitToIndexed.record(Comparators.max(Duration.ZERO, Duration.between(written, now))));
         events.increment((double) batch.events);
         eventsToLog.add(batch.events);
         setAside(batch.unreadable.size());
@@ -135,9 +143,14 @@ final class Telemetry implements AutoCloseable {
 
     void log() {
         if (eventsToLog.sum() + documentsToLog.sum() > 0) {
-            LOG.info("In the last {} s: {} events, {} documents written or deleted, {} dead letters. Lag: {} s, {} events",
-                    sinceLog.elapsed().toSeconds(), eventsToLog.sumThenReset(), documentsToLog.sumThenReset(),
-                    lettersToLog.sumThenReset(), pulse.lag().toSeconds(), pulse.eventsWaiting());
+            LOG.info(
+                    "In the last {} s: {} events, {} documents written or deleted, {} dead letters. Lag: {} s, {} events",
+                    sinceLog.elapsed().toSeconds(),
+                    eventsToLog.sumThenReset(),
+                    documentsToLog.sumThenReset(),
+                    lettersToLog.sumThenReset(),
+                    pulse.lag().toSeconds(),
+                    pulse.eventsWaiting());
         }
         sinceLog.reset().start();
     }

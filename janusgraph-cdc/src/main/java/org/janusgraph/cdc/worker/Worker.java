@@ -1,24 +1,25 @@
 package org.janusgraph.cdc.worker;
 
-import java.util.ArrayList;
-import org.janusgraph.cdc.consume.ConsumeLoop;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.janusgraph.cdc.failure.Crew;
-import org.janusgraph.cdc.deadletter.DeadLetterTopic;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import org.janusgraph.cdc.apply.Engine;
-import org.janusgraph.cdc.consume.EventReader;
-import org.janusgraph.cdc.graph.GraphConnection;
-import java.util.function.IntPredicate;
+import java.util.ArrayList;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Optional;
-import org.janusgraph.cdc.decode.RecordDecoder;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntPredicate;
+import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.config.WorkerSettings;
-import io.micrometer.core.instrument.MeterRegistry;
+import org.janusgraph.cdc.consume.ConsumeLoop;
+import org.janusgraph.cdc.consume.EventReader;
+import org.janusgraph.cdc.deadletter.DeadLetterTopic;
+import org.janusgraph.cdc.decode.RecordDecoder;
+import org.janusgraph.cdc.failure.Crew;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Starts the threads, and stops them in the order that loses the least work. */
 public final class Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
@@ -43,7 +44,8 @@ public final class Worker {
     }
 
     /** @throws CdcConfigurationException before anything is consumed, if there is nothing that it could do */
-    public static Worker start(GraphConnection graph, WorkerSettings settings, RecordDecoder decoder, MeterRegistry registry) {
+    public static Worker start(
+            GraphConnection graph, WorkerSettings settings, RecordDecoder decoder, MeterRegistry registry) {
         Set<String> backingIndexes = graph.requireManagedIndexes();
         EventReader reader = new EventReader(decoder, graph.keyspace(), settings.topics());
         Worker worker = new Worker(graph, settings, registry);

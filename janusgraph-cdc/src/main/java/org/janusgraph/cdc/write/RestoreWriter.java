@@ -1,15 +1,5 @@
 package org.janusgraph.cdc.write;
 
-import java.util.concurrent.atomic.AtomicLong;
-import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.diskstorage.configuration.ConfigElement;
-import org.janusgraph.diskstorage.configuration.ConfigOption;
-import org.janusgraph.diskstorage.configuration.Configuration;
-import org.janusgraph.diskstorage.EntryMetaData;
-import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
-import org.janusgraph.diskstorage.indexing.IndexMutation;
-import org.janusgraph.core.schema.Parameter;
-import org.janusgraph.diskstorage.indexing.RawQuery;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import java.io.IOException;
@@ -19,23 +9,33 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.read.Document;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.core.Cardinality;
 import org.janusgraph.core.attribute.Cmp;
+import org.janusgraph.core.schema.Parameter;
 import org.janusgraph.diskstorage.BackendException;
 import org.janusgraph.diskstorage.BaseTransaction;
+import org.janusgraph.diskstorage.EntryMetaData;
+import org.janusgraph.diskstorage.configuration.ConfigElement;
+import org.janusgraph.diskstorage.configuration.ConfigOption;
+import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.indexing.IndexEntry;
+import org.janusgraph.diskstorage.indexing.IndexMutation;
 import org.janusgraph.diskstorage.indexing.IndexProvider;
 import org.janusgraph.diskstorage.indexing.IndexQuery;
 import org.janusgraph.diskstorage.indexing.KeyInformation;
+import org.janusgraph.diskstorage.indexing.RawQuery;
 import org.janusgraph.diskstorage.indexing.StandardKeyInformation;
 import org.janusgraph.diskstorage.util.StandardBaseTransactionConfig;
 import org.janusgraph.diskstorage.util.time.TimestampProviders;
+import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 import org.janusgraph.graphdb.query.condition.PredicateCondition;
 import org.jspecify.annotations.Nullable;
 
@@ -143,8 +143,12 @@ public final class RestoreWriter implements IndexWriter {
     /** Lucene commits each write. JanusGraph has no way to make Solr commit but this setting. */
     @Override
     public void refresh(ManagedIndex index) {
-        if (isSolr() && !Boolean.TRUE.equals(settings.get((ConfigOption<?>) ConfigElement.parse(GraphDatabaseConfiguration.ROOT_NS, "index.x.solr.wait-searcher").element))) {
-            throw new CdcConfigurationException("Solr shows a write only after a commit. Set index." + index.backingIndex() + ".solr.wait-searcher=true.");
+        if (isSolr()
+                && !Boolean.TRUE.equals(settings.get((ConfigOption<?>)
+                        ConfigElement.parse(GraphDatabaseConfiguration.ROOT_NS, "index.x.solr.wait-searcher")
+                                .element))) {
+            throw new CdcConfigurationException("Solr shows a write only after a commit. Set index."
+                    + index.backingIndex() + ".solr.wait-searcher=true.");
         }
     }
 
@@ -152,7 +156,8 @@ public final class RestoreWriter implements IndexWriter {
     public long count(ManagedIndex index) {
         AtomicLong count = new AtomicLong();
         try {
-            inTransaction(tx -> count.set(provider.totals(new RawQuery(index.store(), "*:*", new Parameter<?>[0]), fieldsOf(index), tx)));
+            inTransaction(tx -> count.set(
+                    provider.totals(new RawQuery(index.store(), "*:*", new Parameter<?>[0]), fieldsOf(index), tx)));
         } catch (BackendException | RuntimeException e) {
             throw new OutageException(server, e);
         }
@@ -170,7 +175,8 @@ public final class RestoreWriter implements IndexWriter {
 
     private void probe(ManagedIndex index) {
         try {
-            inTransaction(tx -> provider.restore(Map.of(index.store(), Map.of(PROBE_ID, List.of())), fieldsOf(index), tx));
+            inTransaction(tx ->
+                    provider.restore(Map.of(index.store(), Map.of(PROBE_ID, List.of())), fieldsOf(index), tx));
         } catch (BackendException | RuntimeException e) {
             throw new OutageException(server, e);
         }

@@ -1,23 +1,25 @@
 package org.janusgraph.cdc.capture.node;
 
-import org.janusgraph.cdc.common.CdcConfigurationException;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Ints;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.janusgraph.cdc.common.PropertiesFile;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import org.janusgraph.cdc.common.Typos;
-import static java.util.Objects.requireNonNull;
 import io.debezium.config.Configuration;
 import io.debezium.config.Field;
 import io.debezium.connector.cassandra.CassandraConnectorConfig;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.PropertiesFile;
+import org.janusgraph.cdc.common.Typos;
+
 /** {@code capture.properties}: Debezium's keys, checked, over fast and safe defaults. */
 public final class CaptureSettings {
     public static final String CASSANDRA_CONFIG = "cassandra.config";
@@ -58,11 +60,16 @@ public final class CaptureSettings {
 
     /** The guarantee rests on these, so the user can give only a value that means the same. */
     private static final Map<String, List<String>> FIXED = Map.of(
-            "snapshot.mode", List.of("never"),
-            PRODUCER + "acks", List.of("all", "-1"),
-            "num.of.change.event.queues", List.of("1"),
-            "latest.commit.log.only", List.of("false"),
-            "commit.log.transfer.class", List.of(CassandraConnectorConfig.DEFAULT_COMMIT_LOG_TRANSFER_CLASS));
+            "snapshot.mode",
+            List.of("never"),
+            PRODUCER + "acks",
+            List.of("all", "-1"),
+            "num.of.change.event.queues",
+            List.of("1"),
+            "latest.commit.log.only",
+            List.of("false"),
+            "commit.log.transfer.class",
+            List.of(CassandraConnectorConfig.DEFAULT_COMMIT_LOG_TRANSFER_CLASS));
 
     private final Path file;
     private final Map<String, String> values = new HashMap<>(DEFAULTS);
@@ -84,7 +91,8 @@ public final class CaptureSettings {
         }
         requireRange(HTTP_PORT, 0, 65_535);
         requireRange(REPLICATION, -1, Short.MAX_VALUE);
-        List.of(STALL, POLL, PARTITIONS, MAX_RECORD, "poll.interval.ms").forEach(key -> requireRange(key, 1, Integer.MAX_VALUE));
+        List.of(STALL, POLL, PARTITIONS, MAX_RECORD, "poll.interval.ms")
+                .forEach(key -> requireRange(key, 1, Integer.MAX_VALUE));
     }
 
     private static void check(String key, String value, Set<String> known) {
@@ -110,7 +118,7 @@ public final class CaptureSettings {
 
     private Set<String> knownKeys() {
         Set<String> keys = new TreeSet<>(values.keySet());
-        keys.add("connector.name");
+        keys.addAll(List.of("connector.name", "cassandra.node.id"));
         ProducerConfig.configNames().forEach(name -> keys.add(PRODUCER + name));
         try {
             for (java.lang.reflect.Field constant : CassandraConnectorConfig.class.getFields()) {

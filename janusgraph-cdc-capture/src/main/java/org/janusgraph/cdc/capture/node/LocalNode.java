@@ -1,22 +1,23 @@
 package org.janusgraph.cdc.capture.node;
 
 import com.datastax.oss.driver.api.core.AllNodesFailedException;
-import org.janusgraph.cdc.common.CdcConfigurationException;
 import com.datastax.oss.driver.api.core.CqlSession;
-import java.nio.file.Files;
-import com.google.common.net.HostAndPort;
-import java.net.InetSocketAddress;
-import com.google.common.collect.Iterables;
-import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
-import java.nio.file.Path;
 import com.datastax.oss.driver.api.core.auth.AuthenticationException;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.internal.core.config.typesafe.DefaultDriverConfigLoader;
+import com.google.common.collect.Iterables;
+import com.google.common.net.HostAndPort;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.apache.cassandra.config.DataStorageSpec;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+
 /** A connection to this node alone: another one may not have heard of a schema change that is in our log. */
 public final class LocalNode implements AutoCloseable {
     private static final String ROOT = "datastax-java-driver";
@@ -40,7 +41,9 @@ public final class LocalNode implements AutoCloseable {
         this.yaml = yaml;
         Config users = usersDriverSettings(settings);
         HostAndPort node = HostAndPort.fromString(
-                users.hasPath(CONTACT_POINTS) ? users.getStringList(CONTACT_POINTS).get(0) : yaml.address());
+                users.hasPath(CONTACT_POINTS)
+                        ? users.getStringList(CONTACT_POINTS).get(0)
+                        : yaml.address());
         @SuppressWarnings("AddressSelection") // Cassandra listens on the first address of its name.
         InetSocketAddress address = new InetSocketAddress(node.getHost(), node.getPortOrDefault(9042));
         Config driver = users.withoutPath(CONTACT_POINTS)
@@ -55,8 +58,8 @@ public final class LocalNode implements AutoCloseable {
                     .build();
         } catch (AllNodesFailedException e) {
             if (Iterables.any(Iterables.concat(e.getAllErrors().values()), AuthenticationException.class::isInstance)) {
-                throw new CdcConfigurationException(
-                        "Cassandra turned capture away. Give its credentials in " + CaptureSettings.DRIVER_CONFIG + ".");
+                throw new CdcConfigurationException("Cassandra turned capture away. Give its credentials in "
+                        + CaptureSettings.DRIVER_CONFIG + ".");
             }
             throw e;
         }
@@ -65,15 +68,21 @@ public final class LocalNode implements AutoCloseable {
     private static Config usersDriverSettings(CaptureSettings settings) {
         try {
             return settings.path(CaptureSettings.DRIVER_CONFIG)
-                    .map(file -> ConfigFactory.parseFile(file.toFile(), ConfigParseOptions.defaults().setAllowMissing(false))
+                    .map(file -> ConfigFactory.parseFile(
+                                    file.toFile(), ConfigParseOptions.defaults().setAllowMissing(false))
                             .resolve()
                             .getConfig(ROOT))
                     .orElse(ConfigFactory.empty());
         } catch (ConfigException e) {
             // Its message can quote a password.
             throw new CdcConfigurationException("Cannot read the section %s of %s: %s at %s"
-                    .formatted(ROOT, CaptureSettings.DRIVER_CONFIG, e.getClass().getSimpleName(),
-                            e.origin() == null ? settings.text(CaptureSettings.DRIVER_CONFIG) : e.origin().description()));
+                    .formatted(
+                            ROOT,
+                            CaptureSettings.DRIVER_CONFIG,
+                            e.getClass().getSimpleName(),
+                            e.origin() == null
+                                    ? settings.text(CaptureSettings.DRIVER_CONFIG)
+                                    : e.origin().description()));
         }
     }
 
@@ -84,12 +93,14 @@ public final class LocalNode implements AutoCloseable {
     /** The file has the last word, since in a container the folder may be mounted elsewhere. */
     public Path cdcRaw() {
         if (!Boolean.parseBoolean(setting("cdc_enabled"))) {
-            throw new CdcConfigurationException("Cassandra runs with CDC off. Set cdc_enabled: true in cassandra.yaml, and restart it.");
+            throw new CdcConfigurationException(
+                    "Cassandra runs with CDC off. Set cdc_enabled: true in cassandra.yaml, and restart it.");
         }
         Path folder = Path.of(yaml.text("cdc_raw_directory").orElseGet(() -> setting("cdc_raw_directory")));
         if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
-            throw new CdcConfigurationException(folder
-                    + " is not a folder that this user can write to. Check cdc_raw_directory in cassandra.yaml, and run as Cassandra's user.");
+            throw new CdcConfigurationException(
+                    folder
+                            + " is not a folder that this user can write to. Check cdc_raw_directory in cassandra.yaml, and run as Cassandra's user.");
         }
         return folder.toAbsolutePath().normalize();
     }
@@ -100,9 +111,11 @@ public final class LocalNode implements AutoCloseable {
     }
 
     private String setting(String name) {
-        Row row = session.execute("SELECT value FROM system_views.settings WHERE name = ?", name).one();
+        Row row = session.execute("SELECT value FROM system_views.settings WHERE name = ?", name)
+                .one();
         if (row == null) {
-            throw new CdcConfigurationException("Cassandra has no setting " + name + ". Capture needs Cassandra 4.1 or 5.0.");
+            throw new CdcConfigurationException(
+                    "Cassandra has no setting " + name + ". Capture needs Cassandra 4.1 or 5.0.");
         }
         return String.valueOf(row.getString(0));
     }

@@ -1,28 +1,30 @@
 package org.janusgraph.cdc.capture.publish;
 
-import org.janusgraph.cdc.capture.node.CaptureSettings;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import org.apache.kafka.common.KafkaException;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.common.errors.RecordTooLargeException;
 import io.debezium.connector.base.ChangeEventQueue;
 import io.debezium.connector.cassandra.Event;
 import io.debezium.connector.cassandra.Record;
 import io.micrometer.core.instrument.Counter;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.connect.errors.DataException;
+import org.janusgraph.cdc.capture.node.CaptureSettings;
+import org.jspecify.annotations.Nullable;
+
 /** Empties the connector's queue into Kafka. Unlike the connector's own, it lets no failed send pass unnoticed. */
 public final class Publisher implements Runnable {
     public static final String EDGESTORE = "edgestore";
 
-    private final CaptureSettings settings;
     private final ChangeEventQueue<Event> queue;
     private final Counter records;
-    private RowEmitter emitter;
+    private final RowEmitter emitter;
     // Both since the last receipt.
     private volatile @Nullable Exception failure;
-    private volatile boolean oversized;
+    private volatile @Nullable String skipped;
 
-    private record Receipt(CompletableFuture<Boolean> whole) implements Event {
+    private record Receipt(CompletableFuture<Optional<String>> skipped) implements Event {
         @Override
         public EventType getEventType() {
             return EventType.EOF_EVENT;
@@ -30,21 +32,20 @@ public final class Publisher implements Runnable {
     }
 
     public Publisher(CaptureSettings settings, ChangeEventQueue<Event> queue, Counter records) {
-        this.settings = settings;
         this.queue = queue;
         this.records = records;
         this.emitter = new RowEmitter(settings);
     }
 
     /**
-     * Waits until Kafka has answered for all that was queued. Returns false if it refused a record for its size.
+     * Waits until Kafka has answered for all that was queued. Returns why a record can never be sent, if one cannot.
      *
      * @throws ExecutionException if any other record failed; all since the last call must then be queued again
      */
-    public boolean awaitDelivery() throws InterruptedException, ExecutionException {
+    public Optional<String> awaitDelivery() throws InterruptedException, ExecutionException {
         Receipt receipt = new Receipt(new CompletableFuture<>());
         queue.enqueue(receipt);
-        return receipt.whole.get();
+        return receipt.skipped.get();
     }
 
     @Override
@@ -60,7 +61,7 @@ public final class Publisher implements Runnable {
                 }
             }
         } catch (InterruptedException e) {
-            emitter.close();
+            emitter.disconnect();
         }
     }
 
@@ -70,7 +71,9 @@ public final class Publisher implements Runnable {
                 if (problem == null) {
                     records.increment();
                 } else if (problem instanceof RecordTooLargeException) {
-                    oversized = true;
+                    skipped = "Kafka refused one of its records as too large";
+                } else if (problem instanceof DataException) {
+                    skipped = "the connector cannot convert one of its records";
                 } else {
                     failure = problem;
                 }
@@ -83,16 +86,15 @@ public final class Publisher implements Runnable {
     private void answer(Receipt receipt) {
         emitter.flush();
         Exception cause = failure;
-        boolean whole = !oversized;
+        Optional<String> reason = Optional.ofNullable(skipped);
         failure = null;
-        oversized = false;
+        skipped = null;
         if (cause == null) {
-            receipt.whole.complete(whole);
+            receipt.skipped.complete(reason);
         } else {
             // Some failures leave a producer unusable.
-            emitter.close();
-            emitter = new RowEmitter(settings);
-            receipt.whole.completeExceptionally(cause);
+            emitter.disconnect();
+            receipt.skipped.completeExceptionally(cause);
         }
     }
 }

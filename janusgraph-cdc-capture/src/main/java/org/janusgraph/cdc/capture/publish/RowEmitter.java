@@ -1,32 +1,36 @@
 package org.janusgraph.cdc.capture.publish;
 
-import org.apache.kafka.clients.admin.Admin;
-import java.util.HashSet;
-import org.apache.kafka.clients.admin.NewTopic;
-import java.util.Set;
-import org.apache.kafka.common.config.TopicConfig;
-import org.janusgraph.cdc.common.Topics;
-import java.nio.ByteBuffer;
-import org.janusgraph.cdc.capture.node.CaptureSettings;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.HashMap;
-import org.janusgraph.cdc.common.KafkaErrors;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.utils.Utils;
+import com.google.common.base.Throwables;
 import io.debezium.config.CommonConnectorConfig;
 import io.debezium.connector.cassandra.CassandraConnectorConfig;
 import io.debezium.connector.cassandra.KeyspaceTable;
 import io.debezium.connector.cassandra.Record;
 import io.debezium.spi.topic.TopicNamingStrategy;
-import org.apache.kafka.connect.storage.Converter;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.storage.Converter;
+import org.janusgraph.cdc.capture.node.CaptureSettings;
+import org.janusgraph.cdc.common.KafkaErrors;
+import org.janusgraph.cdc.common.Topics;
+import org.jspecify.annotations.Nullable;
+
 /** Sends records with the connector's own topics, keys and values, but an edgestore's partitioned by row. */
-final class RowEmitter implements AutoCloseable {
-    private final KafkaProducer<byte[], byte[]> producer;
+final class RowEmitter {
+    private @Nullable KafkaProducer<byte[], byte[]> producer;
     private final CaptureSettings settings;
     private final Set<String> topics = new HashSet<>();
     private final TopicNamingStrategy<KeyspaceTable> naming;
@@ -42,10 +46,24 @@ final class RowEmitter implements AutoCloseable {
         try {
             keys = config.getKeyConverter();
             values = config.getValueConverter();
-            producer = new KafkaProducer<>(config.getKafkaConfigs());
         } catch (RuntimeException e) {
-            throw KafkaErrors.refused("kafka.producer.* and the converters", e);
+            throw KafkaErrors.refused("key.converter and value.converter", e);
         }
+        try {
+            producer = new KafkaProducer<>(config.getKafkaConfigs());
+        } catch (KafkaException e) {
+            // A broker that is down may have lost its name too.
+            if (!String.valueOf(Throwables.getRootCause(e).getMessage()).contains("No resolvable bootstrap")) {
+                throw KafkaErrors.refused("kafka.producer.*", e);
+            }
+        }
+    }
+
+    private KafkaProducer<byte[], byte[]> producer() {
+        if (producer == null) {
+            producer = new KafkaProducer<>(settings.connector().getKafkaConfigs());
+        }
+        return producer;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback gets the result.
@@ -55,20 +73,26 @@ final class RowEmitter implements AutoCloseable {
         if (!topics.contains(topic)) {
             create(topic);
         }
-        producer.send(
-                new ProducerRecord<>(
-                        topic,
-                        table.table.equals(Publisher.EDGESTORE) ? partitionOf(topic, record) : null,
-                        keys.fromConnectData(topic, record.getKeySchema(), record.buildKey()),
-                        values.fromConnectData(topic, record.getValueSchema(), record.buildValue())),
-                sent);
+        byte[] key;
+        byte[] value;
+        try {
+            key = keys.fromConnectData(topic, record.getKeySchema(), record.buildKey());
+            value = values.fromConnectData(topic, record.getValueSchema(), record.buildValue());
+        } catch (RuntimeException e) {
+            sent.onCompletion(null, new DataException(e));
+            return;
+        }
+        Integer partition = table.table.equals(Publisher.EDGESTORE) ? partitionOf(topic, record) : null;
+        producer().send(new ProducerRecord<>(topic, partition, key, value), sent);
     }
 
     private void create(String topic) throws ExecutionException {
         Topics.createIfAbsent(
                 Admin.create(settings.connector().getKafkaConfigs()),
-                new NewTopic(topic, settings.number(CaptureSettings.PARTITIONS), (short) settings.number(CaptureSettings.REPLICATION))
-                        .configs(Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, settings.text(CaptureSettings.MAX_RECORD))));
+                new NewTopic(topic, settings.number(CaptureSettings.PARTITIONS), (short)
+                                settings.number(CaptureSettings.REPLICATION))
+                        .configs(Map.of(
+                                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, settings.text(CaptureSettings.MAX_RECORD))));
         topics.add(topic);
     }
 
@@ -76,18 +100,24 @@ final class RowEmitter implements AutoCloseable {
         if (!(record.getRowData().getPrimary().get(0).value instanceof ByteBuffer row)) {
             return null;
         }
-        int partitions = partitionCounts.computeIfAbsent(topic, same -> producer.partitionsFor(topic).size());
+        int partitions = partitionCounts.computeIfAbsent(
+                topic, same -> producer().partitionsFor(topic).size());
         return Utils.toPositive(Utils.murmur2(Utils.toArray(row))) % partitions;
     }
 
     /** Returns once every callback has run. */
     void flush() {
-        producer.flush();
+        if (producer != null) {
+            producer.flush();
+        }
         partitionCounts.clear();
     }
 
-    @Override
-    public void close() {
-        producer.close(Duration.ZERO);
+    /** The next record connects again. */
+    void disconnect() {
+        if (producer != null) {
+            producer.close(Duration.ZERO);
+            producer = null;
+        }
     }
 }

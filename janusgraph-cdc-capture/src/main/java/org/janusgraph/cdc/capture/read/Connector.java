@@ -1,14 +1,7 @@
 package org.janusgraph.cdc.capture.read;
 
-import java.nio.ByteBuffer;
-import java.lang.reflect.Constructor;
 import com.datastax.oss.driver.api.core.CqlSession;
-import java.util.concurrent.Future;
 import com.google.common.util.concurrent.Futures;
-import java.time.Instant;
-import java.util.List;
-import org.janusgraph.cdc.capture.publish.Publisher;
-import org.janusgraph.cdc.common.Signal;
 import io.debezium.connector.base.ChangeEventQueue;
 import io.debezium.connector.cassandra.Cassandra5CommitLogReadHandlerImpl;
 import io.debezium.connector.cassandra.Cassandra5TypeProvider;
@@ -27,8 +20,16 @@ import io.debezium.connector.cassandra.RecordMaker;
 import io.debezium.connector.cassandra.SchemaHolder;
 import io.debezium.connector.cassandra.metrics.CassandraStreamingMetrics;
 import io.debezium.connector.cassandra.transforms.CassandraTypeDeserializer;
+import java.lang.reflect.Constructor;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Future;
 import org.apache.cassandra.config.DatabaseDescriptor;
 import org.apache.cassandra.db.commitlog.CommitLogReadHandler;
+import org.janusgraph.cdc.capture.publish.Publisher;
+import org.janusgraph.cdc.common.Signal;
+
 /** The released connector's parts that turn mutations into records, given our schema and no offsets of their own. */
 public final class Connector extends DefaultCassandraConnectorContext {
     final TableCatalog tables;
@@ -36,7 +37,11 @@ public final class Connector extends DefaultCassandraConnectorContext {
     public Connector(CassandraConnectorConfig config, CqlSession session) {
         super(config);
         Cassandra5TypeProvider types = new Cassandra5TypeProvider();
-        CassandraTypeDeserializer.init(types.deserializers(), config.getDecimalMode(), config.getVarIntMode(), types.baseTypeForReversedType());
+        CassandraTypeDeserializer.init(
+                types.deserializers(),
+                config.getDecimalMode(),
+                config.getVarIntMode(),
+                types.baseTypeForReversedType());
         tables = new TableCatalog(config, session);
     }
 
@@ -47,8 +52,9 @@ public final class Connector extends DefaultCassandraConnectorContext {
     /** Its public wrapper would hide every read error from us. */
     CommitLogReadHandler newHandler() {
         try {
-            Constructor<Cassandra5CommitLogReadHandlerImpl> hidden = Cassandra5CommitLogReadHandlerImpl.class.getDeclaredConstructor(
-                    CassandraConnectorContext.class, CassandraStreamingMetrics.class);
+            Constructor<Cassandra5CommitLogReadHandlerImpl> hidden =
+                    Cassandra5CommitLogReadHandlerImpl.class.getDeclaredConstructor(
+                            CassandraConnectorContext.class, CassandraStreamingMetrics.class);
             hidden.setAccessible(true);
             return hidden.newInstance(this, new CassandraStreamingMetrics(this));
         } catch (ReflectiveOperationException e) {
@@ -62,15 +68,25 @@ public final class Connector extends DefaultCassandraConnectorContext {
         CassandraSchemaFactory factory = CassandraSchemaFactory.get();
         CassandraSchemaFactory.RowData row = factory.rowData();
         row.addCell(factory.cellData("key", ByteBuffer.wrap(Signal.row(0)), null, ColumnType.PARTITION));
-        row.addCell(factory.cellData("column1", ByteBuffer.wrap(Signal.LOSS.column(reason)), null, ColumnType.CLUSTERING));
+        row.addCell(
+                factory.cellData("column1", ByteBuffer.wrap(Signal.LOSS.column(reason)), null, ColumnType.CLUSTERING));
         RecordMaker maker = new RecordMaker(false, new Filters(List.of()), getCassandraConnectorConfig());
         getSchemaHolder().getCdcEnabledTableMetadataSet().stream()
                 .map(KeyspaceTable::new)
                 .filter(table -> table.table.equals(Publisher.EDGESTORE))
                 .forEach(table -> {
                     KeyValueSchema schema = getSchemaHolder().getKeyValueSchema(table);
-                    maker.delete(DatabaseDescriptor.getClusterName(), new OffsetPosition(segment, 0), table, false, Instant.now(),
-                            row, schema.keySchema(), schema.valueSchema(), false, queue()::enqueue);
+                    maker.delete(
+                            DatabaseDescriptor.getClusterName(),
+                            new OffsetPosition(segment, 0),
+                            table,
+                            false,
+                            Instant.now(),
+                            row,
+                            schema.keySchema(),
+                            schema.valueSchema(),
+                            false,
+                            queue()::enqueue);
                 });
     }
 

@@ -1,10 +1,8 @@
 package org.janusgraph.cdc.capture.read;
 
 import com.datastax.oss.driver.api.core.DriverException;
-import java.time.Duration;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import org.janusgraph.cdc.capture.segment.Segment;
+import java.time.Duration;
 import org.apache.cassandra.db.Mutation;
 import org.apache.cassandra.db.commitlog.CommitLogDescriptor;
 import org.apache.cassandra.db.commitlog.CommitLogPosition;
@@ -12,6 +10,9 @@ import org.apache.cassandra.db.commitlog.CommitLogReadHandler;
 import org.apache.cassandra.db.commitlog.CommitLogReader;
 import org.apache.cassandra.io.FSError;
 import org.apache.cassandra.schema.SchemaConstants;
+import org.janusgraph.cdc.capture.segment.Segment;
+import org.jspecify.annotations.Nullable;
+
 /** Passes a stretch of one segment from Cassandra's reader to the connector, and watches both. */
 public final class SegmentReader {
     /** Bounds what a restart repeats, and how long a working capture shows no progress. */
@@ -27,8 +28,9 @@ public final class SegmentReader {
     /**
      * @param position the end of the last mutation that was queued, or of all that may be read
      * @param problem why some mutations were not queued; it never quotes one
+     * @param hidesTheRest whether the problem stands before all later writes to the segment too
      */
-    public record Stretch(int position, @Nullable String problem) {}
+    public record Stretch(int position, @Nullable String problem, boolean hidesTheRest) {}
 
     public SegmentReader(Connector connector) {
         this.tables = connector.tables;
@@ -47,20 +49,28 @@ public final class SegmentReader {
         lastSegment = segment.id();
         CommitLogReader reader = new CommitLogReader();
         try {
-            reader.readCommitLogSegment(pass, new org.apache.cassandra.io.util.File(segment.log()), new CommitLogPosition(segment.id(), from), false);
+            reader.readCommitLogSegment(
+                    pass,
+                    new org.apache.cassandra.io.util.File(segment.log()),
+                    new CommitLogPosition(segment.id(), from),
+                    false);
             pass.position = segment.end();
         } catch (Enough enough) {
             pass.position = enough.position;
         } catch (DriverException e) {
-            throw e;
+            if (pass.position == from) {
+                throw e;
+            }
+            // The next pass fails before it has queued anything, so an outage repeats no record.
         } catch (IOException | RuntimeException | FSError | AssertionError e) {
             pass.problem = e.getClass().getSimpleName() + " while reading it";
+            pass.hidesTheRest = true;
             pass.position = segment.end();
         }
         if (reader.getInvalidMutations().stream().anyMatch(unknown -> tables.isCaptured(unknown.getKey()))) {
             pass.problem = "it holds a captured table that the connector cannot read";
         }
-        return new Stretch(pass.position, pass.problem);
+        return new Stretch(pass.position, pass.problem, pass.hidesTheRest);
     }
 
     /** Cassandra's reader has no other way to be stopped at a position. */
@@ -80,11 +90,16 @@ public final class SegmentReader {
         private final int from;
         private boolean refreshed;
         int position;
-        @Nullable String problem;
+
+        @Nullable
+        String problem;
+
+        boolean hidesTheRest;
 
         Pass(Segment segment, int from) {
             this.segment = segment;
             this.from = from;
+            this.position = from;
         }
 
         @Override
@@ -100,6 +115,7 @@ public final class SegmentReader {
             } catch (RuntimeException e) {
                 problem = "the connector cannot convert the mutation that ends at " + end;
             }
+            position = end;
             if (end - from > STRETCH_BYTES) {
                 throw new Enough(end);
             }
@@ -127,6 +143,7 @@ public final class SegmentReader {
         @Override
         public void handleUnrecoverableError(CommitLogReadException error) {
             problem = "it is damaged (" + error.reason + ")";
+            hidesTheRest |= error.reason == CommitLogReadErrorReason.UNRECOVERABLE_DESCRIPTOR_ERROR;
         }
     }
 }

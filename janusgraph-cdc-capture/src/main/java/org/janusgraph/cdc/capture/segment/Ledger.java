@@ -1,22 +1,25 @@
 package org.janusgraph.cdc.capture.segment;
 
-import org.janusgraph.cdc.common.CdcConfigurationException;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.util.concurrent.RateLimiter;
 import java.io.Closeable;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.nio.file.Path;
-import com.google.common.util.concurrent.RateLimiter;
-import java.util.Set;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** The unfinished segments, and how much of each Kafka has. Its JSON is a stored format, described in docs/capture.md. */
 public final class Ledger implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
@@ -48,14 +51,26 @@ public final class Ledger implements Closeable {
         try {
             JsonNode saved = JSON.readTree(file.toFile());
             if (saved.path("version").asInt(VERSION) != VERSION) {
-                throw new CdcConfigurationException(file + " was written by a newer release. Delete it to replay cdc_raw.");
+                throw new CdcConfigurationException(
+                        file + " was written by a newer release. Delete it to replay cdc_raw.");
             }
-            saved.path("segments").properties().forEach(segment -> entries.put(
-                    segment.getKey(),
-                    new Entry(segment.getValue().path("position").asInt(), segment.getValue().path("damaged").asBoolean())));
+            saved.path("segments")
+                    .properties()
+                    .forEach(segment -> entries.put(
+                            segment.getKey(),
+                            new Entry(
+                                    segment.getValue().path("position").asInt(),
+                                    segment.getValue().path("damaged").asBoolean())));
         } catch (JsonProcessingException e) {
             LOG.warn("{} is damaged, so all of cdc_raw is sent again", file);
         }
+    }
+
+    /** About when the last capture last made progress. */
+    public Optional<Instant> lastSaved() throws IOException {
+        return entries.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Files.getLastModifiedTime(file).toInstant());
     }
 
     public Set<String> names() {

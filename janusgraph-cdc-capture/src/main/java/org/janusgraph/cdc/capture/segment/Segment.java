@@ -1,21 +1,22 @@
 package org.janusgraph.cdc.capture.segment;
 
-import java.util.ArrayList;
-import java.util.Comparator;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import com.google.common.primitives.Ints;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import java.util.regex.Matcher;
 import java.nio.file.NoSuchFileException;
-import java.util.Objects;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * A commit-log segment in {@code cdc_raw}, as of one look.
  *
@@ -33,7 +34,8 @@ public record Segment(Path log, long id, int synced, boolean complete, Instant l
                 Matcher name = INDEX.matcher(index.getFileName().toString());
                 try {
                     if (name.matches()) {
-                        segments.add(read(index, index.resolveSibling(name.group(1) + ".log"), Long.parseLong(name.group(2))));
+                        segments.add(read(
+                                index, index.resolveSibling(name.group(1) + ".log"), Long.parseLong(name.group(2))));
                     }
                 } catch (NoSuchFileException gone) {
                     // The ledger knows whether we still needed it.
@@ -50,7 +52,12 @@ public record Segment(Path log, long id, int synced, boolean complete, Instant l
         // Cassandra rewrites the file in place, so it can be empty.
         List<String> lines = Files.readAllLines(index, StandardCharsets.ISO_8859_1);
         int synced = Objects.requireNonNullElse(Ints.tryParse(Iterables.getFirst(lines, "")), 0);
-        return new Segment(log, id, synced, abandoned || lines.contains("COMPLETED"), Files.getLastModifiedTime(index).toInstant());
+        return new Segment(
+                log,
+                id,
+                synced,
+                abandoned || lines.contains("COMPLETED"),
+                Files.getLastModifiedTime(index).toInstant());
     }
 
     public String name() {
@@ -69,7 +76,10 @@ public record Segment(Path log, long id, int synced, boolean complete, Instant l
 
     public void moveTo(Path folder) throws IOException {
         for (Path file : List.of(log, index())) {
-            Files.move(file, Files.createDirectories(folder).resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+            Files.move(
+                    file,
+                    Files.createDirectories(folder).resolve(file.getFileName()),
+                    StandardCopyOption.REPLACE_EXISTING);
         }
     }
 

@@ -1,22 +1,26 @@
 package org.janusgraph.cdc.capture.segment;
 
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class LedgerTest {
     @TempDir
     Path dir;
 
     @Test
     void formatVersion1IsReadAndWritten() throws IOException {
-        Path file = Files.writeString(dir.resolve("segments.json"), "{\"version\":1,\"segments\":{\"a.log\":{\"position\":7,\"damaged\":true}}}");
+        Path file = Files.writeString(
+                dir.resolve("segments.json"),
+                "{\"version\":1,\"segments\":{\"a.log\":{\"position\":7,\"damaged\":true}}}");
         JsonNode before = new ObjectMapper().readTree(file.toFile());
 
         try (Ledger ledger = new Ledger(dir)) {

@@ -2,7 +2,6 @@ package org.janusgraph.cdc.testkit.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import com.google.common.io.MoreFiles;
@@ -101,11 +100,13 @@ final class Backlog implements AutoCloseable {
     Run feed(Duration limit) {
         String group = newGroup();
         Path output = stack.workDir().resolve(group + ".jsonl");
-        Path file = properties(Map.of("cdc.feed.group-id", group, "cdc.topics", topic, "cdc.feed.file", output.toString()));
+        Path file =
+                properties(Map.of("cdc.feed.group-id", group, "cdc.topics", topic, "cdc.feed.file", output.toString()));
         Meter meter = new Meter();
-        try (Contender.Running feed = Contender.running(Commands.janusgraphCdc(Path.of(file + ".log"), "feed", file.toString())
-                .environment("JANUSGRAPH_CDC_OPTS", "-Xmx256m")
-                .start())) {
+        try (Contender.Running feed =
+                Contender.running(Commands.janusgraphCdc(Path.of(file + ".log"), "feed", file.toString())
+                        .environment("JANUSGRAPH_CDC_OPTS", "-Xmx256m")
+                        .start())) {
             return awaitEnd(feed, group, meter, limit);
         } finally {
             Unchecked.run(() -> Files.deleteIfExists(output));
@@ -114,7 +115,10 @@ final class Backlog implements AutoCloseable {
 
     private String newGroup() {
         String group = fixture.groupId() + "-" + ++groups;
-        Unchecked.run(() -> stack.admin().alterConsumerGroupOffsets(group, Maps.transformValues(starts, OffsetAndMetadata::new)).all().get());
+        Unchecked.run(() -> stack.admin()
+                .alterConsumerGroupOffsets(group, Maps.transformValues(starts, OffsetAndMetadata::new))
+                .all()
+                .get());
         return group;
     }
 
@@ -124,9 +128,14 @@ final class Backlog implements AutoCloseable {
         while (left > 0 && worker.isAlive() && meter.clock.elapsed().compareTo(limit) < 0) {
             Poll.sleep(Duration.ofMillis(100));
             // Heartbeats take a partition past its end.
-            left = sum(ends) - sum(Maps.transformEntries(offsets.committed(group), (partition, done) -> Math.min(done, ends.getOrDefault(partition, 0L))));
+            left = sum(ends)
+                    - sum(Maps.transformEntries(
+                            offsets.committed(group),
+                            (partition, done) -> Math.min(done, ends.getOrDefault(partition, 0L))));
         }
-        String problem = worker.isAlive() ? "unfinished, at %d%%".formatted(100 - 100 * left / events) : "died: " + StringUtils.right(worker.output(), 500);
+        String problem = worker.isAlive()
+                ? "unfinished, at %d%%".formatted(100 - 100 * left / events)
+                : "died: " + StringUtils.right(worker.output(), 500);
         return meter.stop(worker.cpuTime(), left > 0 ? problem : null);
     }
 

@@ -1,7 +1,5 @@
 package org.janusgraph.cdc.testkit.bench;
 
-import org.janusgraph.cdc.testkit.stack.Connector;
-import org.janusgraph.cdc.testkit.stack.Layout;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.time.Duration;
@@ -14,6 +12,8 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.janusgraph.cdc.testkit.stack.Connector;
+import org.janusgraph.cdc.testkit.stack.Layout;
 import org.janusgraph.cdc.testkit.stack.ScratchFolder;
 import org.janusgraph.cdc.testkit.stack.Stack;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,11 @@ public final class Benchmark implements Callable<Integer> {
             description = "On these of the workloads, also time backfill, verify and stock REINDEX.")
     private Set<Workload> scans = EnumSet.noneOf(Workload.class);
 
-    @Option(names = "--feed", split = ",", paramLabel = "WORKLOAD", description = "On these of the workloads, also time the feed.")
+    @Option(
+            names = "--feed",
+            split = ",",
+            paramLabel = "WORKLOAD",
+            description = "On these of the workloads, also time the feed.")
     private Set<Workload> feeds = EnumSet.noneOf(Workload.class);
 
     @Option(names = "--connector", description = "STOCK keys by cell, and OURS partitions by row.")

@@ -1,69 +1,114 @@
 package org.janusgraph.cdc.testkit.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Preconditions;
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.math.Quantiles;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Classpaths;
 import org.janusgraph.cdc.testkit.stack.GraphFixture;
 import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.stack.Poll;
 import org.janusgraph.cdc.testkit.stack.Stack;
 import org.janusgraph.core.JanusGraph;
 import org.janusgraph.core.JanusGraphFactory;
 
 /** How fast one thread commits the reference workload, on the stock jars and on ours. */
 public final class CommitRate {
-    private static final int WARM_UP = 15_000;
-    private static final int ROUNDS = 5;
+    private static final int WARM_UP = 25_000;
+    private static final int ROUNDS = 8;
     private static final int PER_ROUND = 5_000;
+
+    /** Their rounds take turns, so that the servers' warming up and compactions fall on all alike. */
+    private enum Writer {
+        STOCK("stock jars, synchronous", Mode.CDC_OFF),
+        NO_INDEX("stock jars, with no mixed index at all", Mode.CDC_OFF),
+        OFF("our jars, CDC off", Mode.CDC_OFF),
+        ALONE("cdc-only, with capture paused", Mode.CDC_ONLY),
+        SHARED("cdc-only, with capture on the same cores", Mode.CDC_ONLY);
+
+        final String label;
+        final Mode mode;
+
+        Writer(String label, Mode mode) {
+            this.label = label;
+            this.mode = mode;
+        }
+    }
 
     private CommitRate() {}
 
-    /** In a JVM of its own, so that it can have either set of jars. Prints the median round's vertices per second. */
+    /** In a JVM of its own, so that it can have either set of jars. Writes as many vertices as each line says. */
     public static void main(String[] args) {
         try (JanusGraph graph = JanusGraphFactory.open(args[0])) {
-            ReferenceGraph reference = new ReferenceGraph(graph).define();
-            reference.write(WARM_UP);
-            List<Long> rates = new ArrayList<>();
-            for (int i = 0; i < ROUNDS; i++) {
+            ReferenceGraph reference = new ReferenceGraph(graph).define(Boolean.parseBoolean(args[1]));
+            new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(count -> {
                 Stopwatch clock = Stopwatch.createStarted();
-                rates.add(Math.round(reference.write(PER_ROUND).size() / Run.seconds(clock.elapsed())));
-            }
-            System.out.printf(
-                    "%,.0f vertices/s, from rounds of %s%n", Quantiles.median().compute(rates), rates);
+                System.out.println(
+                        Math.round(reference.write(Integer.parseInt(count)).size() / Run.seconds(clock.elapsed())));
+            });
         }
     }
 
     static void measure(Stack stack) {
-        run(
-                "stock jars, synchronous",
-                stack.newGraphWithoutCapture("stock"),
-                Classpaths.stockJanusGraph(),
-                Mode.CDC_OFF);
-        run("our jars, CDC off", stack.newGraphWithoutCapture("off"), Classpaths.current(), Mode.CDC_OFF);
-        GraphFixture captured = stack.newGraph("captured");
-        run("cdc-only, with Debezium on the same cores", captured, Classpaths.current(), Mode.CDC_ONLY);
-        captured.awaitCaptured();
-        GraphFixture alone = stack.newGraph("alone");
-        stack.capture().pause();
-        run("cdc-only, with Debezium paused", alone, Classpaths.current(), Mode.CDC_ONLY);
-        stack.capture().resume();
-        alone.awaitCaptured();
+        GraphFixture captured = stack.newGraph("probed");
+        Map<Writer, ChildJvm> writers = Maps.toMap(List.of(Writer.values()), writer -> start(stack, writer));
+        ListMultimap<Writer, Long> rates = ArrayListMultimap.create();
+        for (int round = 0; round <= ROUNDS; round++) {
+            for (Map.Entry<Writer, ChildJvm> each : writers.entrySet()) {
+                if (each.getKey() != Writer.SHARED) {
+                    stack.capture().pause();
+                }
+                long rate = write(each.getValue(), round == 0 ? WARM_UP : PER_ROUND);
+                stack.capture().resume();
+                captured.awaitCaptured();
+                if (round > 0) {
+                    rates.put(each.getKey(), rate);
+                }
+            }
+        }
+        writers.forEach((writer, process) -> {
+            process.kill();
+            System.out.printf(
+                    "Commit rate, %s: %,.0f vertices/s, from rounds of %s%n",
+                    writer.label, Quantiles.median().compute(rates.get(writer)), rates.get(writer));
+        });
     }
 
-    private static void run(String name, GraphFixture fixture, String classpath, Mode mode) {
-        Path properties = fixture.writeGraphProperties(mode, Map.of());
-        try (ChildJvm writer = ChildJvm.java(classpath, CommitRate.class.getName(), Path.of(properties + ".log"))
-                .jvmOptions("-Dorg.slf4j.simpleLogger.defaultLogLevel=off")
-                .args(properties.toString())
-                .start()) {
-            Preconditions.checkState(writer.awaitExit(Duration.ofMinutes(5)) == 0, writer.output());
-            System.out.print("Commit rate, " + name + ": " + writer.output());
-        }
+    private static ChildJvm start(Stack stack, Writer writer) {
+        GraphFixture fixture = writer.mode == Mode.CDC_ONLY
+                ? stack.newGraph(writer.name())
+                : stack.newGraphWithoutCapture(writer.name());
+        Path properties = fixture.writeGraphProperties(writer.mode, Map.of());
+        String classpath = writer == Writer.STOCK || writer == Writer.NO_INDEX
+                ? Classpaths.stockJanusGraph()
+                : Classpaths.current();
+        return ChildJvm.java(classpath, CommitRate.class.getName(), Path.of(properties + ".log"))
+                .jvmOptions("-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off")
+                .args(properties.toString(), Boolean.toString(writer != Writer.NO_INDEX))
+                .start();
+    }
+
+    private static long write(ChildJvm writer, int vertices) {
+        int printed = writer.output().length();
+        writer.type(Integer.toString(vertices));
+        Preconditions.checkState(
+                Poll.until(
+                                Duration.ofMinutes(5),
+                                () -> !writer.isAlive()
+                                        || writer.output().substring(printed).endsWith("\n"))
+                        && writer.isAlive(),
+                writer.output());
+        return Long.parseLong(writer.output().substring(printed).strip());
     }
 }

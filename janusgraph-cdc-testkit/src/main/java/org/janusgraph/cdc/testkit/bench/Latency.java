@@ -56,7 +56,10 @@ final class Latency {
             load.join();
             report("on a quiet graph", probe());
             fixture.awaitConsumed(PHASE);
-            System.out.printf("Writes per document, keeping up with the writer: %.2f%n", (double) fixture.documentWrites() / Oracle.expectation(graph).size());
+            System.out.printf(
+                    "Writes per document, keeping up with the writer: %.2f%n",
+                    (double) fixture.documentWrites()
+                            / Oracle.expectation(graph).size());
             return worker.isAlive() && Oracle.differences(graph, fixture).isEmpty();
         }
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -41,7 +42,16 @@ final class ReferenceGraph {
     }
 
     ReferenceGraph define() {
+        return define(true);
+    }
+
+    ReferenceGraph define(boolean indexed) {
         JanusGraphManagement mgmt = graph.openManagement();
+        Consumer<JanusGraphManagement.IndexBuilder> build = index -> {
+            if (indexed) {
+                index.buildMixedIndex("search");
+            }
+        };
         Map.of(
                         "name",
                         String.class,
@@ -60,17 +70,15 @@ final class ReferenceGraph {
                 .forEach((name, type) ->
                         mgmt.makePropertyKey(name).dataType(type).make());
         for (int i = 0; i < labels; i++) {
-            mgmt.buildIndex("people" + i, Vertex.class)
+            build.accept(mgmt.buildIndex("people" + i, Vertex.class)
                     .addKey(mgmt.getPropertyKey("name"), Mapping.STRING.asParameter())
                     .addKey(mgmt.getPropertyKey("age"))
                     .addKey(mgmt.getPropertyKey("bio"))
-                    .indexOnly(mgmt.makeVertexLabel("person" + i).make())
-                    .buildMixedIndex("search");
+                    .indexOnly(mgmt.makeVertexLabel("person" + i).make()));
         }
-        mgmt.buildIndex("friends", Edge.class)
+        build.accept(mgmt.buildIndex("friends", Edge.class)
                 .addKey(mgmt.getPropertyKey("since"))
-                .indexOnly(mgmt.makeEdgeLabel("knows").make())
-                .buildMixedIndex("search");
+                .indexOnly(mgmt.makeEdgeLabel("knows").make()));
         mgmt.makeEdgeLabel("follows").make();
         mgmt.makeEdgeLabel("likes").make();
         mgmt.commit();

@@ -1,11 +1,12 @@
 package org.janusgraph.cdc.testkit.conformance;
 
 import java.time.Duration;
-import org.janusgraph.graphdb.configuration.builder.GraphDatabaseConfigurationBuilder;
 import org.janusgraph.cdc.SearchBarrier;
+import org.janusgraph.diskstorage.configuration.WriteConfiguration;
+import org.janusgraph.graphdb.configuration.builder.GraphDatabaseConfigurationBuilder;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
 import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
-import org.janusgraph.diskstorage.configuration.WriteConfiguration;
+
 /** A graph whose every commit is followed by the read-your-write call. */
 @SuppressWarnings({"unchecked", "rawtypes"}) // JanusGraph implements TinkerPop's interfaces with raw types.
 final class AwaitingGraph extends StandardJanusGraph {

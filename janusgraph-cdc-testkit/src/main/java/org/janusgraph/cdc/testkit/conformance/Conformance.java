@@ -1,12 +1,12 @@
 package org.janusgraph.cdc.testkit.conformance;
 
-import java.util.Set;
-import java.util.TreeSet;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Classpaths;
 import org.janusgraph.cdc.testkit.stack.Mode;
@@ -33,16 +33,22 @@ public final class Conformance {
             // The suite mostly waits, so the four run side by side.
             ChildJvm stock = start(stack, "stock", Classpaths.stockJanusGraph(), Mode.CDC_OFF);
             Map<String, ChildJvm> patched = new TreeMap<>(Map.of(
-                    "CDC off", start(stack, "off", Classpaths.current(), Mode.CDC_OFF),
-                    "dual mode", start(stack, "dual", Classpaths.current(), Mode.DUAL),
-                    CDC_ONLY, start(stack, "only", Classpaths.current(), Mode.CDC_ONLY)));
+                    "CDC off",
+                    start(stack, "off", Classpaths.current(), Mode.CDC_OFF),
+                    "dual mode",
+                    start(stack, "dual", Classpaths.current(), Mode.DUAL),
+                    CDC_ONLY,
+                    start(stack, "only", Classpaths.current(), Mode.CDC_ONLY)));
             Map<String, String> expected = results("stock", stock);
             for (Map.Entry<String, ChildJvm> run : patched.entrySet()) {
                 Map<String, String> found = results(run.getKey(), run.getValue());
-                Set<String> failed = new TreeSet<>(Maps.filterValues(expected, PASSED::equals).keySet());
-                failed.removeIf(test -> PASSED.equals(found.get(test)) || (run.getKey().equals(CDC_ONLY) && NEED_A_SYNCHRONOUS_WRITE.contains(test)));
+                Set<String> failed = new TreeSet<>(
+                        Maps.filterValues(expected, PASSED::equals).keySet());
+                failed.removeIf(test -> PASSED.equals(found.get(test))
+                        || (run.getKey().equals(CDC_ONLY) && NEED_A_SYNCHRONOUS_WRITE.contains(test)));
                 if (!expected.containsValue(PASSED) || !failed.isEmpty()) {
-                    System.out.println(run.getKey() + " fails " + failed + ", which stock passes. The logs stay in " + folder.path());
+                    System.out.println(run.getKey() + " fails " + failed + ", which stock passes. The logs stay in "
+                            + folder.path());
                     folder.keep();
                     conforms = false;
                 }

@@ -1,8 +1,6 @@
 package org.janusgraph.cdc.testkit.demo;
 
-import org.janusgraph.cdc.testkit.stack.Poll;
 import com.google.common.base.Preconditions;
-import java.util.function.Supplier;
 import com.google.common.base.Stopwatch;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,12 +8,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
 import org.janusgraph.cdc.testkit.oracle.Difference;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Commands;
 import org.janusgraph.cdc.testkit.stack.GraphFixture;
 import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.stack.Poll;
 import org.janusgraph.cdc.testkit.stack.ScratchFolder;
 import org.janusgraph.cdc.testkit.stack.Stack;
 
@@ -117,9 +117,14 @@ public final class Demo {
 
     private void showFeed(GraphFixture cdc) {
         step("janusgraph-cdc feed, for the key 'title'");
-        Path file = cdc.writeWorkerProperties(Mode.CDC_ONLY, Map.of(), Map.of("cdc.feed.file", "-", "cdc.feed.keys", "title"));
-        try (ChildJvm feed = Commands.janusgraphCdc(Path.of(file + ".log"), "feed", file.toString()).start()) {
-            Supplier<List<String>> titles = () -> feed.output().lines().filter(line -> line.contains("\"property\"")).toList();
+        Path file = cdc.writeWorkerProperties(
+                Mode.CDC_ONLY, Map.of(), Map.of("cdc.feed.file", "-", "cdc.feed.keys", "title"));
+        try (ChildJvm feed = Commands.janusgraphCdc(Path.of(file + ".log"), "feed", file.toString())
+                .start()) {
+            Supplier<List<String>> titles = () -> feed.output()
+                    .lines()
+                    .filter(line -> line.contains("\"property\""))
+                    .toList();
             Preconditions.checkState(Poll.until(PATIENCE, () -> titles.get().size() >= 5), "The feed lacks a title");
             // They begin with their commit's time.
             titles.get().stream().sorted().skip(2).forEach(line -> System.out.println("         " + line));

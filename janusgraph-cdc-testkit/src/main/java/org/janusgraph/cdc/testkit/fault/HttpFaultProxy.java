@@ -1,16 +1,14 @@
 package org.janusgraph.cdc.testkit.fault;
 
-import java.util.Base64;
-import org.janusgraph.cdc.testkit.stack.Credentials;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import javax.net.ssl.SSLContext;
-import org.apache.http.ssl.SSLContexts;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -19,6 +17,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Predicate;
+import javax.net.ssl.SSLContext;
+import org.apache.http.ssl.SSLContexts;
+import org.janusgraph.cdc.testkit.stack.Credentials;
 import org.janusgraph.cdc.testkit.stack.Poll;
 import org.janusgraph.cdc.testkit.stack.Ports;
 import org.janusgraph.cdc.testkit.stack.Unchecked;
@@ -60,11 +61,17 @@ public final class HttpFaultProxy implements AutoCloseable {
     /** With TLS and basic authentication, as is usual in front of the open-source build, which has neither. */
     public static HttpFaultProxy startSecure(int serverPort, Credentials credentials) {
         char[] password = credentials.password().toCharArray();
-        HttpFaultProxy proxy = new HttpFaultProxy(serverPort, Unchecked.get(() -> SSLContexts.custom().loadKeyMaterial(credentials.store().toFile(), password, password).build()));
-        String expected = "Basic " + Base64.getEncoder().encodeToString((Credentials.USER + ":" + credentials.password()).getBytes(UTF_8));
+        HttpFaultProxy proxy = new HttpFaultProxy(
+                serverPort,
+                Unchecked.get(() -> SSLContexts.custom()
+                        .loadKeyMaterial(credentials.store().toFile(), password, password)
+                        .build()));
+        String expected = "Basic "
+                + Base64.getEncoder().encodeToString((Credentials.USER + ":" + credentials.password()).getBytes(UTF_8));
         proxy.intercept(
                 request -> !List.of(expected).equals(request.headers().get("authorization")),
-                (request, forward) -> new Reply(401, Map.of("www-authenticate", List.of("Basic realm=\"search\"")), ""));
+                (request, forward) ->
+                        new Reply(401, Map.of("www-authenticate", List.of("Basic realm=\"search\"")), ""));
         proxy.acceptConnections();
         return proxy;
     }

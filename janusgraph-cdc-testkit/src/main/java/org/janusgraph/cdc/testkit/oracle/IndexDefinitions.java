@@ -18,8 +18,8 @@ import org.janusgraph.core.schema.SchemaStatus;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 import org.janusgraph.diskstorage.mixed.utils.MixedIndexUtilsConfigOptions;
-import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 import org.janusgraph.diskstorage.solr.SolrIndex;
+import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
 import org.janusgraph.graphdb.database.util.IndexRecordUtil;
 import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
@@ -81,7 +81,11 @@ final class IndexDefinitions {
             Mapping mapping = ParameterType.MAPPING.findParameter(field.getParameters(), Mapping.DEFAULT);
             String name = IndexRecordUtil.key2Field(field);
             List<String> names = mapping == Mapping.TEXTSTRING
-                    ? List.of(name, solr ? name.replaceAll("_t$", "_s") : name + (lucene ? LUCENE_DUAL_FIELD_SUFFIX : DUAL_FIELD_SUFFIX))
+                    ? List.of(
+                            name,
+                            solr
+                                    ? name.replaceAll("_t$", "_s")
+                                    : name + (lucene ? LUCENE_DUAL_FIELD_SUFFIX : DUAL_FIELD_SUFFIX))
                     : List.of(name);
             if (UNMAINTAINED.contains(field.getStatus())) {
                 ignored.addAll(names);

@@ -1,16 +1,16 @@
 package org.janusgraph.cdc.testkit.stack;
 
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.SetMultimap;
-import org.apache.commons.lang3.StringUtils;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -52,7 +52,8 @@ final class CaptureProbe {
             long deadline = System.nanoTime() + timeout.toNanos();
             long nextSend = System.nanoTime();
             while (!pending.isEmpty()) {
-                if (System.nanoTime() - deadline >= 0 || !stack.capture().process().isAlive()) {
+                if (System.nanoTime() - deadline >= 0
+                        || !stack.capture().process().isAlive()) {
                     throw stack.capture().process().failure("No probe reached " + fixture.topic() + " in " + timeout);
                 }
                 // The stock connector can lose events, probes included.
@@ -62,7 +63,9 @@ final class CaptureProbe {
                 }
                 for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMillis(100))) {
                     if (pending.containsKey(record.key())) {
-                        copies.put(record.key(), StringUtils.substringBetween(new String(record.value(), UTF_8), "CommitLog-", ".log"));
+                        copies.put(
+                                record.key(),
+                                StringUtils.substringBetween(new String(record.value(), UTF_8), "CommitLog-", ".log"));
                         if (copies.get(record.key()).size() >= stack.layout().nodes()) {
                             pending.remove(record.key());
                         }

@@ -1,10 +1,11 @@
 package org.janusgraph.cdc.testkit.stack;
 
-import java.nio.file.Files;
 import com.google.common.collect.Iterables;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Map;
+
 /** Configures and launches either connector beside one node. */
 final class CaptureSetup {
     private final ServerFolder folder;
@@ -19,7 +20,8 @@ final class CaptureSetup {
         folder = new ServerFolder(workDir, name);
         folder.render("driver.conf", Map.of("cassandraPort", cassandra.port()));
         cdcRaw = cassandra.cdcRaw();
-        values = Map.of("port", port, "cassandraConfig", cassandra.config(), "bootstrapServers", kafka.bootstrapServers());
+        values = Map.of(
+                "port", port, "cassandraConfig", cassandra.config(), "bootstrapServers", kafka.bootstrapServers());
     }
 
     int port() {
@@ -42,9 +44,11 @@ final class CaptureSetup {
 
     ChildJvm launch() {
         Path config = folder.render(connector == Connector.OURS ? "capture.properties" : "debezium.properties", values);
-        Unchecked.run(() -> Files.write(config, Iterables.transform(overrides.entrySet(), Object::toString), StandardOpenOption.APPEND));
+        Unchecked.run(() -> Files.write(
+                config, Iterables.transform(overrides.entrySet(), Object::toString), StandardOpenOption.APPEND));
         if (connector == Connector.OURS) {
-            return Commands.janusgraphCdc(folder.log(), "capture", config.toString()).start();
+            return Commands.janusgraphCdc(folder.log(), "capture", config.toString())
+                    .start();
         }
         return folder.jvm(Classpaths.withLauncher("debezium"), "org.janusgraph.cdc.testkit.server.DebeziumMain", "1g")
                 .jvmOptions(CassandraSetup.moduleOptions())

@@ -24,7 +24,8 @@ final class CapturedKeyspace {
                 new NewTopic(fixture.topic(), PARTITIONS, (short) 1).configs(Map.of("max.message.bytes", "30000000"));
         Unchecked.run(() -> stack.admin().createTopics(List.of(topic)).all().get());
 
-        execute("CREATE KEYSPACE \"%s\" WITH replication = {'class': 'SimpleStrategy', 'replication_factor': " + stack.layout().nodes() + "}");
+        execute("CREATE KEYSPACE \"%s\" WITH replication = {'class': 'SimpleStrategy', 'replication_factor': "
+                + stack.layout().nodes() + "}");
         awaitLogged("Added keyspace [CREATE KEYSPACE %s ");
         execute("CREATE TABLE \"%s\".edgestore (key blob, column1 blob, value blob, PRIMARY KEY (key, column1))"
                 + " WITH compression = {'class': 'LZ4Compressor', 'chunk_length_in_kb': 64} AND cdc = true");
@@ -34,14 +35,17 @@ final class CapturedKeyspace {
 
     private void execute(String statement) {
         stack.cql().execute(statement.formatted(fixture.keyspace()));
-        Preconditions.checkState(Poll.until(TIMEOUT, stack.cql()::checkSchemaAgreement), "The nodes do not agree on the schema");
+        Preconditions.checkState(
+                Poll.until(TIMEOUT, stack.cql()::checkSchemaAgreement), "The nodes do not agree on the schema");
     }
 
     private void awaitLogged(String message) {
         String expected = message.formatted(fixture.keyspace());
         Server debezium = stack.capture();
         // It quotes a name only where CQL needs that.
-        if (stack.connector() == Connector.STOCK && !Poll.until(TIMEOUT, () -> debezium.output().replace("\"", "").contains(expected))) {
+        if (stack.connector() == Connector.STOCK
+                && !Poll.until(
+                        TIMEOUT, () -> debezium.output().replace("\"", "").contains(expected))) {
             throw debezium.process().failure("Debezium never logged '" + expected + "'");
         }
     }

@@ -1,11 +1,11 @@
 package org.janusgraph.cdc.testkit.stack;
 
-import java.util.stream.IntStream;
-import java.util.List;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Configures and launches one Cassandra node with CDC on. */
@@ -35,7 +35,9 @@ final class CassandraSetup {
     }
 
     static List<String> hosts(Layout layout) {
-        return IntStream.rangeClosed(1, layout.nodes()).mapToObj(number -> "127.0.0." + number).toList();
+        return IntStream.rangeClosed(1, layout.nodes())
+                .mapToObj(number -> "127.0.0." + number)
+                .toList();
     }
 
     String host() {

@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.testkit.stack;
 
+import java.lang.management.ManagementFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.ProcessBuilder.Redirect;
@@ -21,6 +22,11 @@ public final class ChildJvm implements AutoCloseable {
      * child could not watch for that itself.
      */
     private static final String WATCHDOG = "trap '' HUP INT TERM; read line; kill -s KILL \"$0\"";
+    /** Tests do without the optimising compiler, whose work on few cores costs more than it saves them. */
+    private static final List<String> INHERITED = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+            .filter(option -> option.startsWith("-XX:TieredStopAtLevel"))
+            .toList();
+
     private static final int TAIL_CHARS = 6000;
     private static final Set<ChildJvm> RUNNING = ConcurrentHashMap.newKeySet();
 
@@ -43,7 +49,7 @@ public final class ChildJvm implements AutoCloseable {
 
     public static Builder java(Path jdk, String classpath, String mainClass, Path log) {
         String java = jdk.resolve("bin/java").toString();
-        return new Builder(List.of(java, "-cp", classpath, mainClass), log);
+        return new Builder(List.of(java, "-cp", classpath, mainClass), log).jvmOptions(INHERITED.toArray(String[]::new));
     }
 
     /** Any program. A script must {@code exec} its JVM, since signals go to the one process started here. */
@@ -89,6 +95,14 @@ public final class ChildJvm implements AutoCloseable {
             throw failure("Process " + pid() + " is still running after " + timeout);
         }
         return process.exitValue();
+    }
+
+    /** Sends a line to its standard input. */
+    public void type(String line) {
+        Unchecked.run(() -> {
+            process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+            process.getOutputStream().flush();
+        });
     }
 
     /** Standard output and error so far. */
@@ -182,6 +196,7 @@ public final class ChildJvm implements AutoCloseable {
             ProcessBuilder builder =
                     new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile()));
             builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+            builder.environment().merge("JANUSGRAPH_CDC_OPTS", " " + String.join(" ", INHERITED), String::concat);
             builder.environment().putAll(environment);
             Unchecked.run(() -> Files.createDirectories(log.resolve("..").normalize()));
             ChildJvm child = new ChildJvm(Unchecked.get(builder::start), log);

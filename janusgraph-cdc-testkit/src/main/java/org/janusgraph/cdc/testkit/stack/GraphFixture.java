@@ -78,11 +78,16 @@ public final class GraphFixture implements AutoCloseable {
         settings.put("index.search.elasticsearch.create.sleep", 0);
         settings.put("index.search.elasticsearch.create.ext.number_of_shards", 1);
         settings.put("index.search.elasticsearch.create.ext.number_of_replicas", 0);
-        stack.solr().ifPresent(solr -> settings.putAll(Map.of(
-                "index.search.backend", "solr",
-                "index.search.solr.mode", "http",
-                "index.search.solr.http-urls", "http://" + Ports.HOST + ":" + solr.port() + "/solr",
-                "index.search.solr.wait-searcher", true)));
+        stack.solr()
+                .ifPresent(solr -> settings.putAll(Map.of(
+                        "index.search.backend",
+                        "solr",
+                        "index.search.solr.mode",
+                        "http",
+                        "index.search.solr.http-urls",
+                        "http://" + Ports.HOST + ":" + solr.port() + "/solr",
+                        "index.search.solr.wait-searcher",
+                        true)));
         settings.put("index.search.cdc.enabled", mode != Mode.CDC_OFF);
         settings.put("index.search.cdc.synchronous", mode != Mode.CDC_ONLY);
         return settings;
@@ -134,8 +139,11 @@ public final class GraphFixture implements AutoCloseable {
 
     /** How often Elasticsearch has indexed or deleted one of this graph's documents. */
     public long documentWrites() {
-        JsonNode indexing = stack.search().request("GET", esIndex("*") + "/_stats/indexing", null).at("/_all/total/indexing");
-        return indexing.path("index_total").asLong() + indexing.path("delete_total").asLong();
+        JsonNode indexing = stack.search()
+                .request("GET", esIndex("*") + "/_stats/indexing", null)
+                .at("/_all/total/indexing");
+        return indexing.path("index_total").asLong()
+                + indexing.path("delete_total").asLong();
     }
 
     /** Lacks the partitions for which the group has committed nothing. */

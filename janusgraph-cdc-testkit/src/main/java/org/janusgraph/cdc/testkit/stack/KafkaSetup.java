@@ -2,7 +2,6 @@ package org.janusgraph.cdc.testkit.stack;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.common.Uuid;
 
@@ -19,12 +18,18 @@ final class KafkaSetup {
         config = folder.render(
                 "kafka.properties",
                 Map.of(
-                        "port", port,
-                        "controllerPort", Ports.free(),
-                        "securePort", securePort,
-                        "user", Credentials.USER,
-                        "password", credentials.password(),
-                        "keystore", credentials.store()));
+                        "port",
+                        port,
+                        "controllerPort",
+                        Ports.free(),
+                        "securePort",
+                        securePort,
+                        "user",
+                        Credentials.USER,
+                        "password",
+                        credentials.password(),
+                        "keystore",
+                        credentials.store()));
     }
 
     String secureBootstrapServers() {
@@ -41,7 +46,9 @@ final class KafkaSetup {
 
     ChildJvm launch() {
         if (!Files.exists(folder.dir().resolve("data"))) {
-            jvm("kafka.tools.StorageTool").args("format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + config).run();
+            jvm("kafka.tools.StorageTool")
+                    .args("format", "--cluster-id=" + Uuid.randomUuid(), "--config=" + config)
+                    .run();
         }
         return jvm("kafka.Kafka").args(config.toString()).start();
     }

@@ -1,13 +1,15 @@
 package org.janusgraph.cdc.testkit.stack;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.solr.client.solrj.impl.HttpSolrClient;
-import java.nio.file.Path;
+
 /** Configures and launches one Solr, with a core for each of the random workload's indexes. */
 final class SolrSetup {
-    private static final List<String> CORES = List.of("vertices", "people", "edges", "simpleEdges", "properties", "notes");
+    private static final List<String> CORES =
+            List.of("vertices", "people", "edges", "simpleEdges", "properties", "notes");
 
     private final ServerFolder folder;
     private final int port = Ports.free();
@@ -38,13 +40,16 @@ final class SolrSetup {
     }
 
     boolean isReady() {
-        return CORES.stream().allMatch(core -> Http.get(port, "/solr/" + core + "/select?q=*:*").statusCode() == 200);
+        return CORES.stream()
+                .allMatch(core ->
+                        Http.get(port, "/solr/" + core + "/select?q=*:*").statusCode() == 200);
     }
 
     /** A core has its index's name and no prefix, so graphs take turns. */
     static void clear(int port) {
         CORES.forEach(core -> Unchecked.run(() -> {
-            try (HttpSolrClient client = new HttpSolrClient.Builder("http://" + Ports.HOST + ":" + port + "/solr/" + core).build()) {
+            try (HttpSolrClient client =
+                    new HttpSolrClient.Builder("http://" + Ports.HOST + ":" + port + "/solr/" + core).build()) {
                 client.deleteByQuery("*:*");
                 client.commit();
             }

@@ -1,17 +1,17 @@
 package org.janusgraph.cdc.testkit.stack;
 
-import java.util.ArrayList;
-import java.util.Optional;
-import com.datastax.oss.driver.api.core.cql.SimpleStatement;
-import java.util.stream.Stream;
-import com.google.common.collect.Streams;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.google.common.collect.Streams;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 
 /** Cassandra, capture, Kafka and Elasticsearch as child JVMs on loopback. */
@@ -44,7 +44,9 @@ public final class Stack implements AutoCloseable {
         search = new Elasticsearch(searchSetup.port());
         kafka = new Server("Kafka", kafkaSetup.port(), kafkaSetup::launch, this::kafkaAnswers);
         elasticsearch = new Server("Elasticsearch", searchSetup.port(), searchSetup::launch, search::isReady);
-        solr = Optional.of(layout).filter(Layout.SOLR::equals).map(with -> new SolrSetup(workDir))
+        solr = Optional.of(layout)
+                .filter(Layout.SOLR::equals)
+                .map(with -> new SolrSetup(workDir))
                 .map(setup -> new Server("Solr", setup.port(), setup::launch, setup::isReady));
         for (int i = 0; i < layout.nodes(); i++) {
             String suffix = i == 0 ? "" : "-" + (i + 1);
@@ -126,7 +128,12 @@ public final class Stack implements AutoCloseable {
 
     /** Each comes after those that it needs. */
     public List<Server> servers() {
-        return Streams.concat(nodes.stream().map(Node::cassandra), Stream.of(elasticsearch, kafka), solr.stream(), nodes.stream().map(Node::capture)).toList();
+        return Streams.concat(
+                        nodes.stream().map(Node::cassandra),
+                        Stream.of(elasticsearch, kafka),
+                        solr.stream(),
+                        nodes.stream().map(Node::capture))
+                .toList();
     }
 
     public Path workDir() {
@@ -192,7 +199,10 @@ public final class Stack implements AutoCloseable {
     private boolean cassandraAnswers(String host) {
         return cql().getMetadata().getNodes().values().stream()
                 .filter(node -> node.getEndPoint().resolve().toString().contains(host + ":"))
-                .anyMatch(node -> cql().execute(SimpleStatement.newInstance("SELECT key FROM system.local").setNode(node)).one() != null);
+                .anyMatch(node -> cql().execute(SimpleStatement.newInstance("SELECT key FROM system.local")
+                                        .setNode(node))
+                                .one()
+                        != null);
     }
 
     private boolean kafkaAnswers() {

@@ -1,39 +1,42 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Base64;
-import com.datastax.oss.driver.api.core.cql.BatchStatement;
-import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.ByteBuffer;
-import com.google.common.primitives.Bytes;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import org.janusgraph.cdc.testkit.stack.Connector;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.janusgraph.cdc.DebeziumCassandraJsonDecoder;
-import java.time.Duration;
-import java.nio.file.Files;
-import com.google.common.collect.HashMultimap;
-import java.io.IOException;
-import java.util.function.IntSupplier;
-import com.google.common.primitives.Ints;
-import java.util.List;
-import java.util.Map;
-import com.google.common.collect.Multimaps;
-import java.nio.file.Path;
-import org.janusgraph.cdc.testkit.stack.Poll;
-import com.datastax.oss.driver.api.core.cql.PreparedStatement;
-import com.google.common.collect.SetMultimap;
-import org.janusgraph.cdc.testkit.stack.Stack;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
 import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.SetMultimap;
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.janusgraph.cdc.DebeziumCassandraJsonDecoder;
+import org.janusgraph.cdc.testkit.stack.Connector;
+import org.janusgraph.cdc.testkit.stack.Poll;
+import org.janusgraph.cdc.testkit.stack.Stack;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 /** The ways in which Debezium loses events. Each connector's subclass says what it expects of them. */
 abstract class CaptureFaults extends Scenario {
     /** The stock connector's own default is to note every record's offset at once. */
@@ -46,6 +49,7 @@ abstract class CaptureFaults extends Scenario {
 
     /** By topic, the columns that were written to {@link #ROW}. */
     private final SetMultimap<String, Integer> written = Multimaps.synchronizedSetMultimap(HashMultimap.create());
+
     private static final String ROW = "AAAAAAAAAQA=";
     private final AtomicInteger next = new AtomicInteger(0x8200_0000);
 
@@ -122,7 +126,8 @@ abstract class CaptureFaults extends Scenario {
 
     @Test
     void alteredKeyspace() {
-        cql("ALTER KEYSPACE " + fixture.keyspace() + " WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 1}");
+        cql("ALTER KEYSPACE " + fixture.keyspace()
+                + " WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 1}");
         // Long enough for the stock connector to hear of it.
         for (int i = 0; i < 10; i++) {
             write(fixture.keyspace(), 1);
@@ -150,9 +155,13 @@ abstract class CaptureFaults extends Scenario {
 
     /** Completes the current segment while capture is down, and returns it with one byte of the text changed. */
     Path damageSegmentAt(String text) throws IOException {
+        return damageSegment(bytes -> Bytes.indexOf(bytes, text.getBytes(UTF_8)));
+    }
+
+    Path damageSegment(ToIntFunction<byte[]> position) throws IOException {
         Path log = completeSegment();
         byte[] bytes = Files.readAllBytes(log);
-        bytes[Bytes.indexOf(bytes, text.getBytes(UTF_8))]++;
+        bytes[position.applyAsInt(bytes)]++;
         // A new file, since the old one is Cassandra's own commit log too.
         Files.delete(log);
         return Files.write(log, bytes);
@@ -162,7 +171,10 @@ abstract class CaptureFaults extends Scenario {
         Path index = awaitSynced();
         cql("CREATE TABLE IF NOT EXISTS " + fixture.keyspace() + ".filler (key int PRIMARY KEY, value blob)");
         while (!Files.readString(index).contains("COMPLETED")) {
-            stack.cql().execute("INSERT INTO " + fixture.keyspace() + ".filler (key, value) VALUES (0, ?)", ByteBuffer.allocate(1 << 20));
+            stack.cql()
+                    .execute(
+                            "INSERT INTO " + fixture.keyspace() + ".filler (key, value) VALUES (0, ?)",
+                            ByteBuffer.allocate(1 << 20));
         }
         return Path.of(index.toString().replace("_cdc.idx", ".log"));
     }
@@ -171,14 +183,17 @@ abstract class CaptureFaults extends Scenario {
     private Path awaitSynced() throws IOException {
         Poll.sleep(Duration.ofMillis(500));
         try (Stream<Path> files = Files.list(stack.nodes().get(0).cdcRaw())) {
-            return files.filter(file -> file.toString().endsWith(".idx")).max(Comparator.naturalOrder()).orElseThrow();
+            return files.filter(file -> file.toString().endsWith(".idx"))
+                    .max(Comparator.naturalOrder())
+                    .orElseThrow();
         }
     }
 
     private String createTable(String name, boolean cdc) {
         String keyspace = stack.newGraphWithoutCapture(name).keyspace();
         cql("CREATE KEYSPACE " + keyspace + " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
-        cql("CREATE TABLE " + keyspace + ".edgestore (key blob, column1 blob, value blob, PRIMARY KEY (key, column1)) WITH cdc = " + cdc);
+        cql("CREATE TABLE " + keyspace
+                + ".edgestore (key blob, column1 blob, value blob, PRIMARY KEY (key, column1)) WITH cdc = " + cdc);
         return keyspace;
     }
 
@@ -188,12 +203,14 @@ abstract class CaptureFaults extends Scenario {
 
     /** One mutation of that many rows. */
     private void write(String keyspace, int rows) {
-        PreparedStatement insert = stack.cql().prepare("INSERT INTO " + keyspace + ".edgestore (key, column1, value) VALUES (?, ?, 0x00)");
+        PreparedStatement insert =
+                stack.cql().prepare("INSERT INTO " + keyspace + ".edgestore (key, column1, value) VALUES (?, ?, 0x00)");
         BatchStatementBuilder batch = BatchStatement.builder(BatchType.UNLOGGED);
         for (int i = 0; i < rows; i++) {
             int column = next.incrementAndGet();
             written.put("cassandra." + keyspace + ".edgestore", column);
-            batch.addStatement(insert.bind(ByteBuffer.wrap(Base64.getDecoder().decode(ROW)), ByteBuffer.wrap(Ints.toByteArray(column))));
+            batch.addStatement(insert.bind(
+                    ByteBuffer.wrap(Base64.getDecoder().decode(ROW)), ByteBuffer.wrap(Ints.toByteArray(column))));
         }
         stack.cql().execute(batch.build());
     }
@@ -210,7 +227,9 @@ abstract class CaptureFaults extends Scenario {
     private int missing() {
         for (String topic : List.copyOf(written.keySet())) {
             for (ConsumerRecord<byte[], byte[]> record : new RawTopic(fixture).read(topic)) {
-                byte[] column = new DebeziumCassandraJsonDecoder().decode(record.key(), record.value()).column();
+                byte[] column = new DebeziumCassandraJsonDecoder()
+                        .decode(record.key(), record.value())
+                        .column();
                 if (column.length == Integer.BYTES) {
                     written.remove(topic, Ints.fromByteArray(column));
                 }

@@ -1,31 +1,33 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.janusgraph.cdc.CdcIndexUpdateWorker;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import org.apache.kafka.common.config.ConfigResource;
-import org.janusgraph.cdc.testkit.stack.Connector;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.time.Duration;
-import java.nio.file.Files;
-import com.google.common.util.concurrent.Futures;
-import org.janusgraph.cdc.testkit.stack.Http;
-import java.io.IOException;
-import java.util.function.IntSupplier;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.janusgraph.cdc.testkit.stack.Mode;
-import org.janusgraph.cdc.testkit.oracle.Oracle;
-import java.nio.file.Path;
-import java.util.Random;
-import org.janusgraph.cdc.testkit.workload.RandomWorkload;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.Futures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.config.ConfigResource;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
+import org.janusgraph.cdc.testkit.stack.Connector;
+import org.janusgraph.cdc.testkit.stack.Http;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.workload.RandomWorkload;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
 /** Our launcher closes each of the connector's losses, or has the workers repair it. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class CaptureIT extends CaptureFaults {
@@ -37,7 +39,8 @@ class CaptureIT extends CaptureFaults {
     @Override
     void judge(IntSupplier missing) {
         eventually(() -> assertThat(missing.getAsInt()).isZero());
-        eventually(() -> assertThat(Http.get(stack.capture().port(), "/health").statusCode()).isEqualTo(200));
+        eventually(() -> assertThat(Http.get(stack.capture().port(), "/health").statusCode())
+                .isEqualTo(200));
     }
 
     @Override
@@ -54,7 +57,8 @@ class CaptureIT extends CaptureFaults {
     @Override
     void afterCassandraRestart(Path index) {
         eventually(() -> assertThat(index).doesNotExist());
-        assertThat(metric("losses_total")).isZero();
+        assertThat(stack.capture().output())
+                .doesNotContain(index.getFileName().toString().replace("_cdc.idx", ".log"));
     }
 
     @Test
@@ -69,9 +73,12 @@ class CaptureIT extends CaptureFaults {
         Path damaged = damageSegmentAt("a needle in");
         stack.capture().start();
         Oracle.awaitIndexEqualsGraph(graph, fixture, PATIENCE);
-        assertThat(Path.of(damaged.getParent() + "_capture", "error").resolve(damaged.getFileName())).exists();
+        assertThat(Path.of(damaged.getParent() + "_capture", "error").resolve(damaged.getFileName()))
+                .exists();
         assertThat(metric("kept_segments")).isPositive();
-        assertThat(stack.capture().output()).contains("Could not deliver all of " + damaged.getFileName()).doesNotContain("needle");
+        assertThat(stack.capture().output())
+                .contains("Could not deliver all of " + damaged.getFileName())
+                .doesNotContain("needle");
         eventually(() -> assertThat(worker.repairsNeeded()).isEmpty());
         worker.close();
 
@@ -81,10 +88,15 @@ class CaptureIT extends CaptureFaults {
         stack.capture().kill();
         Files.delete(completeSegment());
         stack.capture().start();
-        eventually(() -> assertThat(listening.repairsNeeded().get("search")).contains("deleted before Kafka had all of it"));
+        eventually(() ->
+                assertThat(listening.repairsNeeded().get("search")).contains("deleted before Kafka had all of it"));
 
-        AlterConfigOp limit = new AlterConfigOp(new ConfigEntry("max.message.bytes", "20000"), AlterConfigOp.OpType.SET);
-        Futures.getUnchecked(stack.admin().incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, fixture.topic()), List.of(limit))).all());
+        AlterConfigOp limit =
+                new AlterConfigOp(new ConfigEntry("max.message.bytes", "20000"), AlterConfigOp.OpType.SET);
+        Futures.getUnchecked(stack.admin()
+                .incrementalAlterConfigs(
+                        Map.of(new ConfigResource(ConfigResource.Type.TOPIC, fixture.topic()), List.of(limit)))
+                .all());
         byte[] noise = new byte[400_000];
         new Random(1).nextBytes(noise);
         addVertex("photo", noise);
@@ -94,14 +106,43 @@ class CaptureIT extends CaptureFaults {
     }
 
     @Test
+    void damagedSyncMarkerBlocksNothingAndOtherTablesAreSentToo() throws IOException {
+        String table = fixture.keyspace() + ".orders";
+        stack.capture().pause();
+        stack.cql().execute("CREATE TYPE " + fixture.keyspace() + ".money (cents int)");
+        stack.cql()
+                .execute("CREATE TABLE " + table
+                        + " (id int, line int, price frozen<money>, gone text, note text static, PRIMARY KEY (id, line))"
+                        + " WITH CLUSTERING ORDER BY (line DESC) AND cdc = true");
+        stack.cql().execute("INSERT INTO " + table + " (id, line, price, gone) VALUES (1, 2, {cents: 4711}, 'x')");
+        stack.cql().execute("ALTER TABLE " + table + " DROP gone");
+        double losses = metric("losses_total");
+        stack.capture().resume();
+        fixture.awaitCaptured();
+        assertThat(metric("losses_total")).isEqualTo(losses);
+        assertThat(new RawTopic(fixture).read("cassandra." + table))
+                .anyMatch(record -> RawTopic.value(record).toString().contains("4711"));
+
+        stack.capture().kill();
+        // The first marker follows a header of 20 bytes.
+        Path damaged = damageSegment(bytes -> 25);
+        stack.capture().start();
+        fixture.awaitCaptured();
+        assertThat(damaged).doesNotExist();
+        assertThat(metric("losses_total")).isPositive();
+    }
+
+    @Test
     void rowKeepsToOnePartitionAndASegmentGoesOnceKafkaHasIt() throws IOException {
         graph = fixture.open(Mode.CDC_ONLY);
         RandomWorkload.defineSchema(graph);
         new RandomWorkload(graph, 3).commit(20);
 
-        Map<JsonNode, Set<Integer>> partitionsByRow = new RawTopic(fixture).read().stream()
-                .collect(Collectors.groupingBy(record -> RawTopic.value(record).at("/after/key/value"),
-                        Collectors.mapping(ConsumerRecord::partition, Collectors.toSet())));
+        Map<JsonNode, Set<Integer>> partitionsByRow = new RawTopic(fixture)
+                .read().stream()
+                        .collect(Collectors.groupingBy(
+                                record -> RawTopic.value(record).at("/after/key/value"),
+                                Collectors.mapping(ConsumerRecord::partition, Collectors.toSet())));
         assertThat(partitionsByRow.values()).allMatch(partitions -> partitions.size() == 1);
         assertThat(Set.copyOf(partitionsByRow.values())).hasSize(4);
 

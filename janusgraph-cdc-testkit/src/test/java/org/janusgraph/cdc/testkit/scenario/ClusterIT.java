@@ -1,23 +1,25 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.janusgraph.cdc.testkit.stack.ChildJvm;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import org.janusgraph.cdc.testkit.stack.Layout;
-import java.util.List;
-import java.util.Map;
-import org.janusgraph.cdc.testkit.stack.Mode;
-import org.janusgraph.cdc.testkit.stack.On;
-import org.janusgraph.cdc.testkit.oracle.Oracle;
-import org.janusgraph.cdc.testkit.stack.Poll;
-import org.janusgraph.cdc.testkit.workload.RandomWorkload;
-import org.janusgraph.cdc.testkit.stack.Server;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
+import org.janusgraph.cdc.testkit.stack.ChildJvm;
+import org.janusgraph.cdc.testkit.stack.Layout;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.stack.On;
+import org.janusgraph.cdc.testkit.stack.Poll;
+import org.janusgraph.cdc.testkit.stack.Server;
+import org.janusgraph.cdc.testkit.workload.RandomWorkload;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
 /** Three nodes with replication factor 3, a capture on each, and two workers with the sweep off. */
 @Tag("wide")
 @On(Layout.CLUSTER)
@@ -27,15 +29,25 @@ class ClusterIT extends Scenario {
 
     @Test
     void nodeCaptureAndWorkerAreKilledInTurnUnderLoad() {
-        graph = fixture.open(Mode.CDC_ONLY, Map.of("storage.cql.request-timeout", 60_000, "ids.authority.wait-time", 500, "storage.lock.wait-time", 500));
+        graph = fixture.open(
+                Mode.CDC_ONLY,
+                Map.of(
+                        "storage.cql.request-timeout",
+                        60_000,
+                        "ids.authority.wait-time",
+                        500,
+                        "storage.lock.wait-time",
+                        500));
         RandomWorkload.defineSchema(graph);
         ChildJvm victim = startDaemon(Map.of(), Map.of());
         ChildJvm survivor = startDaemon(Map.of(), Map.of());
         fixture.awaitConsumed(PATIENCE);
-        List<CompletableFuture<Void>> writers = Stream.of(21, 22).map(this::startWriter).toList();
+        List<CompletableFuture<Void>> writers =
+                Stream.of(21, 22).map(this::startWriter).toList();
         closeLater(() -> writing = false);
 
-        for (Server server : List.of(stack.nodes().get(1).cassandra(), stack.nodes().get(2).capture())) {
+        for (Server server :
+                List.of(stack.nodes().get(1).cassandra(), stack.nodes().get(2).capture())) {
             awaitMoreCommits();
             server.kill();
             awaitMoreCommits();
@@ -52,7 +64,9 @@ class ClusterIT extends Scenario {
 
         assertIndexEqualsGraph();
         assertThat(deadLetters()).isEmpty();
-        assertThat(List.of(survivor, successor)).allMatch(ChildJvm::isAlive).noneMatch(worker -> worker.output().contains("repair is needed"));
+        assertThat(List.of(survivor, successor))
+                .allMatch(ChildJvm::isAlive)
+                .noneMatch(worker -> worker.output().contains("repair is needed"));
         System.out.println(commits + " commits, " + Oracle.expectation(graph).size() + " documents");
     }
 

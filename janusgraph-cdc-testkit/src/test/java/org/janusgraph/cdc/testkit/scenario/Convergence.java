@@ -1,19 +1,21 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
 import java.util.Map;
 import org.apache.tinkerpop.gremlin.structure.T;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
 import org.janusgraph.cdc.MixedIndexRepair;
-import org.janusgraph.cdc.testkit.stack.Mode;
-import org.janusgraph.cdc.testkit.oracle.Oracle;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.janusgraph.cdc.testkit.workload.RandomWorkload;
-import org.janusgraph.cdc.audit.ScanOptions;
 import org.janusgraph.cdc.SearchBarrier;
+import org.janusgraph.cdc.audit.ScanOptions;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** What every index back end must pass. */
 abstract class Convergence extends Scenario {
     Map<String, Object> backEnd() {
@@ -71,6 +73,7 @@ abstract class Convergence extends Scenario {
     /** From the index alone. */
     private long aged(int years) {
         graph.tx().rollback();
-        return graph.indexQuery("vertices", "v.age:[" + years + " TO " + years + "]").vertexTotals();
+        return graph.indexQuery("vertices", "v.age:[" + years + " TO " + years + "]")
+                .vertexTotals();
     }
 }

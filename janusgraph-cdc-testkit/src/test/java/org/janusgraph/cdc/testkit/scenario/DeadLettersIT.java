@@ -49,7 +49,9 @@ class DeadLettersIT extends Scenario {
         worker.close();
         assertThat(Oracle.differences(graph, fixture)).hasSize(4);
         String properties = workerProperties(Map.of(), Map.of()).toString();
-        assertThat(deadLetters(1, properties) + deadLetters(1, "--json", properties)).contains("status 400").doesNotContain("NaN", "120, 120");
+        assertThat(deadLetters(1, properties) + deadLetters(1, "--json", properties))
+                .contains("status 400")
+                .doesNotContain("NaN", "120, 120");
         assertThat(deadLetters(1, "--show-values", properties))
                 .contains("element " + tooLong.id() + " in index people", "immense term")
                 .contains("element " + notANumber.id() + " in index links", "finite values")

@@ -1,19 +1,21 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.janusgraph.cdc.CdcIndexUpdateWorker;
-import org.janusgraph.cdc.testkit.stack.ChildJvm;
-import org.apache.kafka.clients.admin.ConfigEntry;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import org.janusgraph.cdc.testkit.stack.Server;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.apache.kafka.common.config.ConfigResource;
+
 /** {@code doctor} and {@code status}. */
 class DoctorIT extends Scenario {
     @Test
@@ -22,9 +24,12 @@ class DoctorIT extends Scenario {
         addVertex("name", "Ada");
         CdcIndexUpdateWorker worker = embedWorker(graph, Map.of("cdc.sweep.rate", "200", "cdc.sweep.pause-ms", "1000"));
         assertIndexEqualsGraph();
-        String file = fixture.writeWorkerProperties(Mode.CDC_ONLY, Map.of(), Map.of()).toString();
+        String file =
+                fixture.writeWorkerProperties(Mode.CDC_ONLY, Map.of(), Map.of()).toString();
 
-        assertThat(run(0, "doctor", file).lines()).hasSize(9).allMatch(line -> line.startsWith("OK"))
+        assertThat(run(0, "doctor", file).lines())
+                .hasSize(9)
+                .allMatch(line -> line.startsWith("OK"))
                 .anyMatch(line -> line.matches(".*from Cassandra to Kafka in \\d+ ms"));
         JsonNode status = new ObjectMapper().readTree(run(0, "status", "--json", file));
         assertThat(status.at("/workers/0/partitions")).hasSize(4);
@@ -36,16 +41,22 @@ class DoctorIT extends Scenario {
         addVertex("name", "Charles");
         fixture.awaitCaptured();
         ChildJvm watch = command("status", "--watch", file);
-        eventually(() -> assertThat(watch.output()).containsPattern("(?s)No worker is running.*lag +[1-9]\\d* events, [1-9].*No worker is running"));
+        eventually(() -> assertThat(watch.output())
+                .containsPattern("(?s)No worker is running.*lag +[1-9]\\d* events, [1-9].*No worker is running"));
         watch.kill();
 
         // With this, an instance opens as one on the stock jars does: it writes no markers.
-        manage(mgmt -> List.of("enabled", "managed", "synchronous").forEach(key -> mgmt.remove("index.search.cdc." + key)));
+        manage(mgmt ->
+                List.of("enabled", "managed", "synchronous").forEach(key -> mgmt.remove("index.search.cdc." + key)));
         fixture.open(Mode.CDC_OFF, Map.of("graph.unique-instance-id", "straggler"));
         stack.cql().execute("ALTER TABLE " + fixture.keyspace() + ".edgestore WITH cdc = false");
         stack.search().request("DELETE", fixture.esIndex("links"), null);
         AlterConfigOp brief = new AlterConfigOp(new ConfigEntry("retention.ms", "3600000"), AlterConfigOp.OpType.SET);
-        stack.admin().incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, fixture.topic()), List.of(brief))).all().get();
+        stack.admin()
+                .incrementalAlterConfigs(
+                        Map.of(new ConfigResource(ConfigResource.Type.TOPIC, fixture.topic()), List.of(brief)))
+                .all()
+                .get();
 
         assertThat(run(1, "doctor", file))
                 .contains("[straggler] are on the stock jars", "forceCloseInstance")
@@ -65,6 +76,8 @@ class DoctorIT extends Scenario {
         ChildJvm doctor = command("doctor", file);
 
         assertThat(doctor.awaitExit(Duration.ofSeconds(30))).isOne();
-        assertThat(doctor.output()).contains("FAIL  graph", "Start Cassandra", "FAIL  topic", "Start Kafka", "SKIP  capture").doesNotContain("\tat ");
+        assertThat(doctor.output())
+                .contains("FAIL  graph", "Start Cassandra", "FAIL  topic", "Start Kafka", "SKIP  capture")
+                .doesNotContain("\tat ");
     }
 }

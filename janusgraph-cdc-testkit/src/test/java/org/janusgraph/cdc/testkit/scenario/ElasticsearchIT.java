@@ -1,13 +1,15 @@
 package org.janusgraph.cdc.testkit.scenario;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import org.janusgraph.cdc.MixedIndexRepair;
-import org.janusgraph.cdc.testkit.stack.Mode;
-import org.janusgraph.cdc.testkit.oracle.Oracle;
-import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.janusgraph.cdc.audit.ScanOptions;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ElasticsearchIT extends Convergence {
     @Test
     void verifyFindsDriftAndRepairMakesADroppedIndexAnew() {
@@ -20,7 +22,9 @@ class ElasticsearchIT extends Convergence {
         tools.backfill(atOnce);
         workload.commit(20);
 
-        assertThat(tools.verify(atOnce).drift()).isPositive().isEqualTo(Oracle.differences(graph, fixture).size());
+        assertThat(tools.verify(atOnce).drift())
+                .isPositive()
+                .isEqualTo(Oracle.differences(graph, fixture).size());
 
         stack.search().request("DELETE", fixture.esIndex("edges"), null);
         closeLater(MixedIndexRepair.of(graph)).repair(atOnce);

@@ -1,46 +1,48 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import java.util.ArrayList;
-import org.janusgraph.core.Cardinality;
-import org.janusgraph.cdc.CdcFeed;
-import org.janusgraph.cdc.testkit.stack.ChildJvm;
-import java.util.Collections;
-import com.google.common.collect.Collections2;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.Date;
-import java.time.Duration;
-import java.nio.file.Files;
-import org.janusgraph.core.attribute.Geoshape;
-import java.util.HashMap;
-import java.io.IOException;
-import org.apache.tinkerpop.gremlin.structure.T;
-import com.google.common.collect.ImmutableMap;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import org.janusgraph.cdc.testkit.stack.Mode;
-import org.janusgraph.core.Multiplicity;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.janusgraph.cdc.testkit.stack.Offsets;
-import java.nio.file.Path;
-import com.google.common.base.Preconditions;
-import java.util.Random;
-import org.janusgraph.cdc.testkit.workload.RandomWorkload;
-import java.util.Set;
-import org.janusgraph.graphdb.database.StandardJanusGraph;
-import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
-import org.apache.tinkerpop.gremlin.structure.Vertex;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Preconditions;
+import com.google.common.collect.Collections2;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Date;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.tinkerpop.gremlin.structure.T;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.CdcFeed;
+import org.janusgraph.cdc.testkit.stack.ChildJvm;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.stack.Offsets;
+import org.janusgraph.cdc.testkit.workload.RandomWorkload;
+import org.janusgraph.core.Cardinality;
+import org.janusgraph.core.Multiplicity;
+import org.janusgraph.core.attribute.Geoshape;
+import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.junit.jupiter.api.Test;
+
 /** The change feed. */
 class FeedIT extends Scenario {
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -53,7 +55,8 @@ class FeedIT extends Scenario {
         RandomWorkload.defineSchema(graph);
         RandomWorkload workload = new RandomWorkload(graph, 17);
         Path file = newLog();
-        String properties = workerProperties(Map.of(), Map.of("cdc.feed.file", file.toString())).toString();
+        String properties = workerProperties(Map.of(), Map.of("cdc.feed.file", file.toString()))
+                .toString();
         ChildJvm killed = command("feed", properties);
         workload.commit(150);
         eventually(() -> assertThat(file).isNotEmptyFile());
@@ -82,21 +85,34 @@ class FeedIT extends Scenario {
 
     @Test
     void eventsSayWhatWasWrittenAndNoMoreThanIsKnown() {
-        graph = fixture.open(Mode.CDC_OFF, Map.of("storage.cql.cdc", true, "graph.set-vertex-id", true, "graph.allow-custom-vid-types", true));
+        graph = fixture.open(
+                Mode.CDC_OFF,
+                Map.of("storage.cql.cdc", true, "graph.set-vertex-id", true, "graph.allow-custom-vid-types", true));
         manage(mgmt -> {
             mgmt.makeVertexLabel("person").make();
             mgmt.makeEdgeLabel("spouse").multiplicity(Multiplicity.ONE2ONE).make();
             mgmt.setTTL(key(mgmt, "token", String.class), Duration.ofHours(1));
-            mgmt.buildIndex("byName", Vertex.class).addKey(key(mgmt, "name", String.class)).buildCompositeIndex();
+            mgmt.buildIndex("byName", Vertex.class)
+                    .addKey(key(mgmt, "name", String.class))
+                    .buildCompositeIndex();
         });
         addVertex(T.id, "ada", T.label, "person", "name", "Ada", "token", "t");
-        addVertex(T.id, "will");
+        addVertex(T.id, "will", T.label, "person");
+        change("will", Vertex::remove);
+        addVertex(T.id, "will", "name", "Will");
         change("ada", ada -> ada.addEdge("spouse", graph.vertices("will").next()));
         change("ada", ada -> ada.property("name", "Augusta"));
         change("ada", Vertex::remove);
-        stack.cql().execute("DELETE FROM " + fixture.keyspace() + ".edgestore WHERE key = ?", ((StandardJanusGraph) graph).getIDManager().getKey("will").asByteBuffer());
+        stack.cql()
+                .execute(
+                        "DELETE FROM " + fixture.keyspace() + ".edgestore WHERE key = ?",
+                        ((StandardJanusGraph) graph)
+                                .getIDManager()
+                                .getKey("nobody")
+                                .asByteBuffer());
         // As another replica's capture would send it.
-        ConsumerRecord<byte[], byte[]> original = new RawTopic(fixture).read().stream().filter(RawTopic::isDeletion).findFirst().orElseThrow();
+        ConsumerRecord<byte[], byte[]> original = new RawTopic(fixture)
+                .read().stream().filter(RawTopic::isDeletion).findFirst().orElseThrow();
         ObjectNode copy = ((ObjectNode) RawTopic.value(original)).put("ts_ms", 1);
         copy.withObjectProperty("source").put("file", "CommitLog-7-1.log").put("pos", 1);
         int before = Set.copyOf(ids(feed(Map.of()))).size();
@@ -105,19 +121,38 @@ class FeedIT extends Scenario {
         List<JsonNode> lines = feed(Map.of());
 
         assertThat(Set.copyOf(ids(lines))).hasSize(before);
+        assertThat(lines)
+                .filteredOn(line -> brief(line).endsWith("name Will"))
+                .extracting(line -> line.at("/event/label").asText())
+                .containsOnly("vertex");
         assertThat(lines).allMatch(line -> line.at("/meta/graph").asText().equals(fixture.keyspace()));
         assertThat(lines.stream().map(FeedIT::brief))
-                .contains("schema set key name", "schema set vertex_label person", "schema set edge_label spouse", "schema set index byName")
-                .containsSubsequence("mutation set property name Ada", "mutation set property name Augusta", "mutation del property name")
+                .contains(
+                        "schema set key name",
+                        "schema set vertex_label person",
+                        "schema set edge_label spouse",
+                        "schema set index byName")
+                .containsSubsequence(
+                        "mutation set property name Ada",
+                        "mutation set property name Augusta",
+                        "mutation del property name")
                 .containsSubsequence("mutation set vertex", "mutation del vertex")
                 .contains("mutation set vertex ~label person", "mutation del edge spouse", "gap")
                 .containsOnlyOnce("mutation set edge spouse will");
-        assertThat(lines).filteredOn(line -> brief(line).equals("mutation set property token t")).singleElement().satisfies(line -> {
-            assertThat(Instant.parse(line.at("/event/expires_at").asText())).isBetween(Instant.now().plusSeconds(3_000), Instant.now().plusSeconds(3_601));
-            assertThat(line.at("/event/label").asText()).isEqualTo("person");
-            assertThat(line.at("/event/uid_type").asText()).isEqualTo("string");
-        });
-        assertThat(lines).filteredOn(line -> brief(line).equals("mutation del edge spouse")).allMatch(line -> !line.path("event").has("relation_id"));
+        assertThat(lines)
+                .filteredOn(line -> brief(line).equals("mutation set property token t"))
+                .singleElement()
+                .satisfies(line -> {
+                    assertThat(Instant.parse(line.at("/event/expires_at").asText()))
+                            .isBetween(
+                                    Instant.now().plusSeconds(3_000),
+                                    Instant.now().plusSeconds(3_601));
+                    assertThat(line.at("/event/label").asText()).isEqualTo("person");
+                    assertThat(line.at("/event/uid_type").asText()).isEqualTo("string");
+                });
+        assertThat(lines)
+                .filteredOn(line -> brief(line).equals("mutation del edge spouse"))
+                .allMatch(line -> !line.path("event").has("relation_id"));
     }
 
     @Test
@@ -127,25 +162,35 @@ class FeedIT extends Scenario {
         new RandomWorkload(graph, 4).commit(80);
 
         assertThat(feed(Map.of()).toString()).contains("\"source\":{\"value\":\"source ", "tags 1", "\"rank\":");
-        assertThat(feed(Map.of("cdc.feed.exclude-keys", "source, tags,rank")).toString()).contains("\"weight\":").doesNotContain("source", "tags", "\"rank\"");
-        assertThatThrownBy(() -> feed(Map.of("cdc.feed.exclude-keys", "sorce"))).hasMessageContaining("'sorce', which is not in the graph's schema. Did you mean source?");
+        assertThat(feed(Map.of("cdc.feed.exclude-keys", "source, tags,rank")).toString())
+                .contains("\"weight\":")
+                .doesNotContain("source", "tags", "\"rank\"");
+        assertThatThrownBy(() -> feed(Map.of("cdc.feed.exclude-keys", "sorce")))
+                .hasMessageContaining("'sorce', which is not in the graph's schema. Did you mean source?");
         List<JsonNode> narrowed = feed(Map.of("cdc.feed.labels", "person,multi", "cdc.feed.keys", "age"));
         narrowed.removeIf(line -> line.path("type").asText().equals("schema"));
-        assertThat(narrowed.stream().flatMap(line -> line.findValuesAsText("label").stream())).containsOnly("person", "multi");
-        assertThat(narrowed.stream().flatMap(line -> line.findValuesAsText("attr").stream())).containsOnly("~label", "age", "multi");
+        assertThat(narrowed.stream().flatMap(line -> line.findValuesAsText("label").stream()))
+                .containsOnly("person", "multi");
+        assertThat(narrowed.stream().flatMap(line -> line.findValuesAsText("attr").stream()))
+                .containsOnly("~label", "age", "multi");
 
         String topic = fixture.keyspace() + "-feed";
         closeLater(CdcFeed.start(graph, workerConfiguration(Map.of("cdc.feed.topic", topic))));
         awaitFed(fixture.groupId() + "-feed");
-        assertThat(new RawTopic(fixture).read(topic)).hasSameSizeAs(feed(Map.of()))
-                .allMatch(record -> new String(record.key(), UTF_8).equals(RawTopic.value(record).at("/event/uid").asText()));
+        assertThat(new RawTopic(fixture).read(topic))
+                .hasSameSizeAs(feed(Map.of()))
+                .allMatch(record -> new String(record.key(), UTF_8)
+                        .equals(RawTopic.value(record).at("/event/uid").asText()));
     }
 
     @Test
     void callbackThatThrowsLosesNothing() {
         openWithSchema(Mode.CDC_ONLY);
         addVertex("name", "Ada");
-        CdcFeed failing = closeLater(CdcFeed.start(graph, workerConfiguration(Map.of("cdc.feed.group-id", fixture.groupId() + "-1")), event -> Preconditions.checkState(!event.toString().contains("Ada"), "no")));
+        CdcFeed failing = closeLater(CdcFeed.start(
+                graph,
+                workerConfiguration(Map.of("cdc.feed.group-id", fixture.groupId() + "-1")),
+                event -> Preconditions.checkState(!event.toString().contains("Ada"), "no")));
 
         assertThatThrownBy(() -> failing.ended().get(1, TimeUnit.MINUTES)).hasRootCauseMessage("no");
 
@@ -179,26 +224,46 @@ class FeedIT extends Scenario {
                 .put(Geoshape.point(1.123456789012, 2), "geo {'type':'Point','coordinates':[2.0,1.123456789012]}")
                 .put(Geoshape.box(1, 2, 3, 4), "geo {'type':'Box','coordinates':[[2.0,1.0],[4.0,3.0]]}")
                 .put(Geoshape.circle(1, 2, 0), "geo {'type':'Circle','coordinates':[2.0,1.0],'radius_km':0.0}")
-                .put(Geoshape.fromWkt("LINESTRING(1 2, 3 4)"), "geo {'type':'LineString','coordinates':[[1.0,2.0],[3.0,4.0]]}")
-                .put(Geoshape.fromWkt("POLYGON((0 0, 4 0, 0 4, 0 0))"), "geo {'type':'Polygon','coordinates':[[[0.0,0.0],[4.0,0.0],[0.0,4.0],[0.0,0.0]]]}")
-                .put(new HashMap<>(Map.of(1L, "x")), "map [{'key':{'value':'1','value_type':'long'},'value':'x','value_type':'string'}]")
-                .put(JSON.createArrayNode().add(1), "json '[1]'")
+                .put(
+                        Geoshape.fromWkt("LINESTRING(1 2, 3 4)"),
+                        "geo {'type':'LineString','coordinates':[[1.0,2.0],[3.0,4.0]]}")
+                .put(
+                        Geoshape.fromWkt("POLYGON((0 0, 4 0, 0 4, 0 0))"),
+                        "geo {'type':'Polygon','coordinates':[[[0.0,0.0],[4.0,0.0],[0.0,4.0],[0.0,0.0]]]}")
+                .put(
+                        new HashMap<>(Map.of(1L, "x")),
+                        "map [{'key':{'value':'1','value_type':'long'},'value':'x','value_type':'string'}]")
+                .put(
+                        org.apache.tinkerpop.shaded.jackson.databind.node.JsonNodeFactory.instance
+                                .arrayNode()
+                                .add(1),
+                        "json '[1]'")
                 .put(TimeUnit.SECONDS, "serialized:java.util.concurrent.TimeUnit 'gw=='")
                 .buildOrThrow();
-        manage(mgmt -> mgmt.makePropertyKey("any").dataType(Object.class).cardinality(Cardinality.LIST).make());
+        manage(mgmt -> mgmt.makePropertyKey("any")
+                .dataType(Object.class)
+                .cardinality(Cardinality.LIST)
+                .make());
         Vertex vertex = graph.addVertex();
         forms.keySet().forEach(value -> vertex.property("any", value));
         graph.tx().commit();
 
-        assertThat(feed(Map.of()).stream().map(line -> line.path("event")).filter(event -> event.has("value")).map(event -> event.path("value_type").asText() + " " + event.path("value")))
-                .containsExactlyInAnyOrderElementsOf(Collections2.transform(forms.values(), form -> form.replace('\'', '"')));
+        assertThat(feed(Map.of()).stream()
+                        .map(line -> line.path("event"))
+                        .filter(event -> event.has("value"))
+                        .map(event -> event.path("value_type").asText() + " " + event.path("value")))
+                .containsExactlyInAnyOrderElementsOf(
+                        Collections2.transform(forms.values(), form -> form.replace('\'', '"')));
     }
 
     /** Everything so far, through the callback, in a new group. */
     private List<JsonNode> feed(Map<String, String> settings) {
         String group = fixture.groupId() + "-" + ++groups;
         List<JsonNode> lines = Collections.synchronizedList(new ArrayList<>());
-        try (CdcFeed feed = CdcFeed.start(graph, workerConfiguration(settings).with("cdc.feed.group-id", group), event -> lines.add(event.tree()))) {
+        try (CdcFeed feed = CdcFeed.start(
+                graph,
+                workerConfiguration(settings).with("cdc.feed.group-id", group),
+                event -> lines.add(event.tree()))) {
             awaitFed(group);
         }
         return lines;
@@ -206,7 +271,8 @@ class FeedIT extends Scenario {
 
     private void awaitFed(String group) {
         fixture.awaitCaptured();
-        eventually(() -> assertThat(new Offsets(stack.admin(), fixture.topic()).committed(group)).isEqualTo(fixture.endOffsets()));
+        eventually(() -> assertThat(new Offsets(stack.admin(), fixture.topic()).committed(group))
+                .isEqualTo(fixture.endOffsets()));
     }
 
     private static List<String> ids(List<JsonNode> lines) {
@@ -214,6 +280,9 @@ class FeedIT extends Scenario {
     }
 
     private static String brief(JsonNode line) {
-        return Stream.of("/type", "/event/operation", "/event/kind", "/event/attr", "/event/value").map(path -> line.at(path).asText()).filter(text -> !text.isEmpty()).collect(Collectors.joining(" "));
+        return Stream.of("/type", "/event/operation", "/event/kind", "/event/attr", "/event/value")
+                .map(path -> line.at(path).asText())
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining(" "));
     }
 }

@@ -1,17 +1,18 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.apache.tinkerpop.gremlin.structure.Direction;
-import java.util.HashMap;
-import org.janusgraph.core.JanusGraph;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.collect.Lists;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.core.JanusGraph;
+
 /** A plain in-memory graph built from events alone, as docs/feed.md says to. */
 final class FeedReplay {
     private FeedReplay() {}
@@ -28,7 +29,8 @@ final class FeedReplay {
         for (JsonNode line : latest.values()) {
             JsonNode event = line.path("event");
             String uid = event.path("uid").asText();
-            if (event.path("operation").asText().equals("del") || event.path("attr").asText().equals("~label")) {
+            if (event.path("operation").asText().equals("del")
+                    || event.path("attr").asText().equals("~label")) {
                 continue;
             }
             if (event.path("kind").asText().equals("vertex")) {
@@ -36,8 +38,17 @@ final class FeedReplay {
                 graph.add(uid + " " + label.at("/event/value").asText("vertex"));
             } else {
                 Map<String, String> properties = new TreeMap<>();
-                event.path("properties").properties().forEach(each -> properties.put(each.getKey(), each.getValue().path("value").asText()));
-                graph.add(String.join(" ", uid, event.path("attr").asText(), event.path("value").asText(), event.path("relation_id").asText(), properties.toString()));
+                event.path("properties")
+                        .properties()
+                        .forEach(each -> properties.put(
+                                each.getKey(), each.getValue().path("value").asText()));
+                graph.add(String.join(
+                        " ",
+                        uid,
+                        event.path("attr").asText(),
+                        event.path("value").asText(),
+                        event.path("relation_id").asText(),
+                        properties.toString()));
             }
         }
         return graph;
@@ -50,19 +61,27 @@ final class FeedReplay {
         source.vertices().forEachRemaining(vertex -> {
             graph.add(vertex.id() + " " + vertex.label());
             vertex.properties().forEachRemaining(property -> graph.add(describe(vertex, property, property.value())));
-            vertex.edges(Direction.OUT).forEachRemaining(edge -> graph.add(describe(vertex, edge, edge.inVertex().id())));
+            vertex.edges(Direction.OUT)
+                    .forEachRemaining(edge ->
+                            graph.add(describe(vertex, edge, edge.inVertex().id())));
         });
         return graph;
     }
 
-    private static String describe(Vertex owner, org.apache.tinkerpop.gremlin.structure.Element relation, Object other) {
+    private static String describe(
+            Vertex owner, org.apache.tinkerpop.gremlin.structure.Element relation, Object other) {
         Map<String, String> properties = new TreeMap<>();
-        relation.properties().forEachRemaining(property -> properties.put(property.key(), property.value().toString()));
+        relation.properties()
+                .forEachRemaining(property ->
+                        properties.put(property.key(), property.value().toString()));
         return owner.id() + " " + relation.label() + " " + other + " " + relation.id() + " " + properties;
     }
 
     private static List<String> slotOf(JsonNode event) {
-        List<String> slot = Lists.newArrayList(event.path("kind").asText(), event.path("uid").asText(), event.path("attr").asText());
+        List<String> slot = Lists.newArrayList(
+                event.path("kind").asText(),
+                event.path("uid").asText(),
+                event.path("attr").asText());
         switch (event.path("cardinality").asText(event.path("multiplicity").asText())) {
             case "LIST", "MULTI" -> slot.add(event.path("relation_id").asText());
             case "SET", "SIMPLE", "ONE2MANY" -> slot.add(event.path("value").toString());

@@ -1,27 +1,29 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.janusgraph.cdc.CdcIndexUpdateWorker;
-import org.janusgraph.cdc.testkit.stack.ChildJvm;
-import org.janusgraph.cdc.testkit.stack.Classpaths;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.nio.file.Files;
-import org.janusgraph.cdc.testkit.stack.Http;
-import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.MatchResult;
-import org.janusgraph.cdc.common.Metric;
-import org.janusgraph.cdc.testkit.stack.Mode;
-import java.util.regex.Pattern;
-import org.janusgraph.cdc.testkit.stack.Ports;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import org.janusgraph.cdc.common.Metric;
+import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
+import org.janusgraph.cdc.testkit.stack.ChildJvm;
+import org.janusgraph.cdc.testkit.stack.Classpaths;
+import org.janusgraph.cdc.testkit.stack.Http;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.stack.Ports;
+import org.junit.jupiter.api.Test;
+
 /** Metrics, probes and the heartbeat behind them. */
 class MonitoringIT extends Scenario {
     private static final Pattern METRIC = Pattern.compile("janusgraph_cdc_\\w+");
@@ -32,12 +34,24 @@ class MonitoringIT extends Scenario {
     void probesTellAQuietGraphFromDeadCaptureAndFromADeadIndex() throws IOException {
         openWithSchema(Mode.CDC_ONLY);
         HttpFaultProxy proxy = proxy();
-        ChildJvm worker = startDaemon(proxy.graphOverrides(), Map.of("cdc.http.port", "" + port, "cdc.heartbeat-ms", "200", "cdc.stall-ms", "2000", "cdc.retry.limit", "0"));
+        ChildJvm worker = startDaemon(
+                proxy.graphOverrides(),
+                Map.of(
+                        "cdc.http.port",
+                        "" + port,
+                        "cdc.heartbeat-ms",
+                        "200",
+                        "cdc.stall-ms",
+                        "2000",
+                        "cdc.retry.limit",
+                        "0"));
         addVertex("name", "Ada");
         assertIndexEqualsGraph();
 
         eventually(() -> assertThat(metric("lag_seconds")).isLessThan(1));
-        await().during(Duration.ofSeconds(3)).atMost(PATIENCE).until(() -> ready().equals("200 ok") && metric("lag_seconds") < 2);
+        await().during(Duration.ofSeconds(3))
+                .atMost(PATIENCE)
+                .until(() -> ready().equals("200 ok") && metric("lag_seconds") < 2);
         assertThat(metric("commit_to_indexed_seconds_count")).isBetween(1.0, 2.0);
         assertThat(metric("documents_total")).isOne();
         assertShippedFilesNameOnlyRealMetrics();
@@ -66,27 +80,42 @@ class MonitoringIT extends Scenario {
         String cells = "SELECT count(*) FROM " + fixture.keyspace() + ".edgestore";
         long before = stack.cql().execute(cells).one().getLong(0);
         SimpleMeterRegistry registry = new SimpleMeterRegistry();
-        CdcIndexUpdateWorker worker = closeLater(CdcIndexUpdateWorker.start(graph, workerConfiguration(Map.of("cdc.heartbeat-ms", "50")).withMeterRegistry(registry)));
+        CdcIndexUpdateWorker worker = closeLater(CdcIndexUpdateWorker.start(
+                graph, workerConfiguration(Map.of("cdc.heartbeat-ms", "50")).withMeterRegistry(registry)));
         fixture.awaitConsumed(PATIENCE);
         double settled = registry.get("janusgraph.cdc.events").counter().count();
-        eventually(() -> assertThat(registry.get("janusgraph.cdc.events").counter().count()).isGreaterThan(settled + 300));
+        eventually(
+                () -> assertThat(registry.get("janusgraph.cdc.events").counter().count())
+                        .isGreaterThan(settled + 300));
         assertThat(worker.problem()).isEmpty();
         worker.close();
 
         assertThat(registry.getMeters()).isEmpty();
         assertThat(stack.cql().execute(cells).one().getLong(0)).isEqualTo(before);
         assertThat(graph.traversal().V().toList()).isEmpty();
-        List<String> beats = new RawTopic(fixture).read().stream().map(record -> new String(record.key(), UTF_8)).filter(key -> key.contains("/////wBI")).toList();
-        assertThat(Set.copyOf(beats)).as("later tombstones replace earlier ones").hasSizeLessThan(beats.size() * 2 / 3);
+        List<String> beats = new RawTopic(fixture)
+                .read().stream()
+                        .map(record -> new String(record.key(), UTF_8))
+                        .filter(key -> key.contains("/////wBI"))
+                        .toList();
+        assertThat(Set.copyOf(beats))
+                .as("later tombstones replace earlier ones")
+                .hasSizeLessThan(beats.size() * 2 / 3);
     }
 
     private void assertShippedFilesNameOnlyRealMetrics() throws IOException {
-        String scrapes = Http.get(port, "/metrics").body() + Http.get(stack.capture().port(), "/metrics").body();
+        String scrapes = Http.get(port, "/metrics").body()
+                + Http.get(stack.capture().port(), "/metrics").body();
         Set<String> served = names(scrapes);
-        for (String file : List.of("deploy/alerts.yml", "deploy/dashboard.json", "docs/monitoring.md", "docs/runbook.md")) {
-            assertThat(names(Files.readString(Classpaths.root().resolve(file)))).as(file).isNotEmpty().isSubsetOf(served);
+        for (String file :
+                List.of("deploy/alerts.yml", "deploy/dashboard.json", "docs/monitoring.md", "docs/runbook.md")) {
+            assertThat(names(Files.readString(Classpaths.root().resolve(file))))
+                    .as(file)
+                    .isNotEmpty()
+                    .isSubsetOf(served);
         }
-        assertThat(names(Files.readString(Classpaths.root().resolve("docs/monitoring.md")))).hasSize(Metric.values().length);
+        assertThat(names(Files.readString(Classpaths.root().resolve("docs/monitoring.md"))))
+                .hasSize(Metric.values().length);
     }
 
     private static Set<String> names(String text) {

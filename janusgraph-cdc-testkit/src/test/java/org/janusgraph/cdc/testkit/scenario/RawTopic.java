@@ -1,7 +1,5 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.janusgraph.cdc.testkit.stack.Offsets;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.util.concurrent.Futures;
@@ -11,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -19,6 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.janusgraph.cdc.testkit.stack.GraphFixture;
+import org.janusgraph.cdc.testkit.stack.Offsets;
 
 /** A graph's topic, as bytes. */
 final class RawTopic {

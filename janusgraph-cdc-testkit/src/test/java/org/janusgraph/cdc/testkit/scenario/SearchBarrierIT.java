@@ -1,20 +1,22 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.apache.tinkerpop.gremlin.structure.Direction;
-import java.time.Duration;
-import org.apache.tinkerpop.gremlin.structure.Edge;
-import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
-import org.janusgraph.core.JanusGraphTransaction;
-import java.util.List;
-import java.util.Map;
-import org.janusgraph.cdc.testkit.stack.Mode;
-import org.janusgraph.cdc.NotSearchableException;
-import org.janusgraph.cdc.testkit.fault.Request;
-import org.janusgraph.cdc.SearchBarrier;
-import org.junit.jupiter.api.Test;
-import org.apache.tinkerpop.gremlin.structure.Vertex;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.tinkerpop.gremlin.structure.Direction;
+import org.apache.tinkerpop.gremlin.structure.Edge;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.NotSearchableException;
+import org.janusgraph.cdc.SearchBarrier;
+import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
+import org.janusgraph.cdc.testkit.fault.Request;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.core.JanusGraphTransaction;
+import org.junit.jupiter.api.Test;
+
 /** Reading your own write in cdc-only mode. */
 class SearchBarrierIT extends Scenario {
     @Test
@@ -38,7 +40,7 @@ class SearchBarrierIT extends Scenario {
         Edge met = ada.addEdge("met", ada, "weight", 2.0);
         ada.property("name", "Augusta");
         graph.tx().commit();
-        barrier.await(List.of(ada, met.id()), PATIENCE);
+        barrier.await(List.of(ada, met.id().toString()), PATIENCE);
         assertThat(hits()).containsExactly(0L, 1L);
     }
 
@@ -51,9 +53,12 @@ class SearchBarrierIT extends Scenario {
         barrier.await(ada, PATIENCE);
 
         proxy.hold(Request::isBulk);
-        assertThatThrownBy(() -> barrier.await(ada, Duration.ofMillis(300))).isInstanceOf(NotSearchableException.class).hasMessageContaining("after 300 ms");
+        assertThatThrownBy(() -> barrier.await(ada, Duration.ofMillis(300)))
+                .isInstanceOf(NotSearchableException.class)
+                .hasMessageContaining("after 300 ms");
         proxy.respond(request -> true, 503);
-        assertThatThrownBy(() -> barrier.await(ada, Duration.ofSeconds(2))).hasMessageContaining("Index 'search' is unavailable");
+        assertThatThrownBy(() -> barrier.await(ada, Duration.ofSeconds(2)))
+                .hasMessageContaining("Index 'search' is unavailable");
         proxy.reset();
 
         graph.addVertex("name", "x".repeat(40_000));
@@ -61,6 +66,8 @@ class SearchBarrierIT extends Scenario {
     }
 
     private List<Long> hits() {
-        return List.of(graph.indexQuery("people", "v.name:Ada").vertexTotals(), graph.indexQuery("links", "e.weight:*").edgeTotals());
+        return List.of(
+                graph.indexQuery("people", "v.name:Ada").vertexTotals(),
+                graph.indexQuery("links", "e.weight:*").edgeTotals());
     }
 }

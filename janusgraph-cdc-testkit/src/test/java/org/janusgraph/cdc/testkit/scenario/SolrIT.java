@@ -1,15 +1,17 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.janusgraph.cdc.testkit.stack.ChildJvm;
-import org.janusgraph.cdc.deadletter.DeadLetter;
-import org.janusgraph.cdc.testkit.stack.Layout;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
+import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.testkit.stack.ChildJvm;
+import org.janusgraph.cdc.testkit.stack.Layout;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.On;
 import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 @Tag("wide")
 @On(Layout.SOLR)
 class SolrIT extends Convergence {

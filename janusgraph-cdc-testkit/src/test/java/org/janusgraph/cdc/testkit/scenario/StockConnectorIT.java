@@ -1,13 +1,15 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.junit.jupiter.api.AfterEach;
-import org.janusgraph.cdc.testkit.stack.Connector;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+import org.janusgraph.cdc.testkit.stack.Connector;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.RandomWorkload;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.apache.kafka.common.TopicPartition;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** The worker needs nothing of our launcher. */
 class StockConnectorIT extends Scenario {
     @AfterEach
@@ -26,6 +28,7 @@ class StockConnectorIT extends Scenario {
 
         assertIndexEqualsGraph();
         Map<TopicPartition, Long> quiet = fixture.endOffsets();
-        eventually(() -> assertThat(fixture.committedOffsets()).allSatisfy((partition, offset) -> assertThat(offset).isGreaterThan(quiet.get(partition))));
+        eventually(() -> assertThat(fixture.committedOffsets())
+                .allSatisfy((partition, offset) -> assertThat(offset).isGreaterThan(quiet.get(partition))));
     }
 }

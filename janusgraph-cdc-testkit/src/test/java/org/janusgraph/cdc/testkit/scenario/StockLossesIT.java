@@ -1,21 +1,23 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import org.janusgraph.cdc.testkit.stack.Connector;
-import java.time.Duration;
-import java.nio.file.Files;
-import org.janusgraph.cdc.testkit.stack.Http;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
-import java.util.function.IntSupplier;
-import org.janusgraph.cdc.testkit.stack.Mode;
-import org.janusgraph.cdc.testkit.oracle.Oracle;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.function.IntSupplier;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
+import org.janusgraph.cdc.testkit.stack.Connector;
+import org.janusgraph.cdc.testkit.stack.Http;
+import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.stack.Unchecked;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.janusgraph.cdc.testkit.stack.Unchecked;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+
 /** Shows that each fault is one: the stock connector does lose events to it. */
 @Tag("wide")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -27,7 +29,10 @@ class StockLossesIT extends CaptureFaults {
 
     @Override
     void judge(IntSupplier missing) {
-        await().pollInterval(Duration.ofSeconds(1)).during(Duration.ofSeconds(8)).atMost(Duration.ofSeconds(20)).until(() -> missing.getAsInt() > 0);
+        await().pollInterval(Duration.ofSeconds(1))
+                .during(Duration.ofSeconds(8))
+                .atMost(Duration.ofSeconds(20))
+                .until(() -> missing.getAsInt() > 0);
         System.out.println(fixture.keyspace() + ": the stock connector lost " + missing.getAsInt() + " cells");
         assertThat(Http.get(stack.capture().port(), "/health").statusCode()).isEqualTo(200);
     }

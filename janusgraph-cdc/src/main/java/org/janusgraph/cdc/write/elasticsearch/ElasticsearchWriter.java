@@ -204,7 +204,7 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
 
     @Override
     public long count(ManagedIndex index) {
-        return view(index).count();
+        return view(index).countAsIs();
     }
 
     @Override

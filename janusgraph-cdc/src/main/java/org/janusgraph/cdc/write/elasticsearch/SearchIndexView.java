@@ -1,9 +1,9 @@
 package org.janusgraph.cdc.write.elasticsearch;
 
-import com.google.common.collect.Sets;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,7 +24,6 @@ import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 /** What one search index holds. Only {@link #recreate} changes it. */
 public final class SearchIndexView {
     private static final String KEEP_ALIVE = "10m";
-    
 
     private final SearchClient client;
     private final Configuration settings;
@@ -144,7 +143,15 @@ public final class SearchIndexView {
 
     /** The fields that JanusGraph has registered, and the index has no mapping for. */
     public Set<String> unmappedFields() {
-        return Sets.difference(index.fieldNames(), target().mappedFields);
+        return Sets.difference(index.fieldNames(), new Target(client, settings, keyspace, index).mappedFields);
+    }
+
+    /** As searches see it now. Unlike JanusGraph's provider, which stores scripts and a setting, it changes nothing. */
+    long countAsIs() {
+        Target unused = new Target(client, settings, keyspace, index);
+        return search(SearchClient.path(name, "_count"), Map.of(), Map.of())
+                .path("count")
+                .asLong();
     }
 
     public long count() {
@@ -162,7 +169,11 @@ public final class SearchIndexView {
 
     /** Makes all that was written so far visible to searches. */
     public void refresh() {
-        if (client.send("POST", SearchClient.path(name, "_refresh"), Map.of(), null, 404).body.at("/_shards/failed").asInt() > 0) {
+        if (client.send("POST", SearchClient.path(name, "_refresh"), Map.of(), null, 404)
+                        .body
+                        .at("/_shards/failed")
+                        .asInt()
+                > 0) {
             throw client.outage(name + " did not refresh all of its shards");
         }
     }

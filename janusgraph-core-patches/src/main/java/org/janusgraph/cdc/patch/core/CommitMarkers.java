@@ -1,9 +1,9 @@
 package org.janusgraph.cdc.patch.core;
 
-import java.util.Collections;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,9 +1,10 @@
 package org.janusgraph.cdc.patch.core;
 
-import com.google.common.collect.Iterators;
-import java.nio.charset.StandardCharsets;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterators;
 import com.google.common.collect.ListMultimap;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.configuration2.PropertiesConfiguration;
@@ -101,7 +102,8 @@ public final class CoreHooks {
         }
     }
 
-    public static List<Entry> withMarkers(BackendTransaction backend, StaticBuffer row, List<Entry> additions, List<Entry> deletions) {
+    public static List<Entry> withMarkers(
+            BackendTransaction backend, StaticBuffer row, List<Entry> additions, List<Entry> deletions) {
         CommitMarkers markers = markersOf(backend);
         return markers == null ? deletions : markers.addTo(row, additions, deletions);
     }

@@ -1,16 +1,17 @@
 package org.janusgraph.cdc.patch.core;
 
+import com.google.common.collect.Maps;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
 import org.janusgraph.diskstorage.configuration.BasicConfiguration;
 import org.janusgraph.diskstorage.configuration.ConfigElement;
-import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
-import java.time.Instant;
-import org.janusgraph.diskstorage.configuration.backend.KCVSConfiguration;
-import java.util.Map;
-import com.google.common.collect.Maps;
-import org.jspecify.annotations.Nullable;
 import org.janusgraph.diskstorage.configuration.ReadConfiguration;
-import java.util.Set;
+import org.janusgraph.diskstorage.configuration.backend.KCVSConfiguration;
+import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.jspecify.annotations.Nullable;
+
 /** Tells the open instances that write markers from those that do not. The format is in docs/configuration.md. */
 public final class PatchedInstances {
     private static final String PREFIX = "cdc.instances.";
@@ -32,9 +33,11 @@ public final class PatchedInstances {
 
     /** For each open instance, whether it is one. */
     public static Map<String, Boolean> amongOpen(ReadConfiguration stored) {
-        Set<String> open = new BasicConfiguration(GraphDatabaseConfiguration.ROOT_NS, stored, BasicConfiguration.Restriction.NONE)
+        Set<String> open = new BasicConfiguration(
+                        GraphDatabaseConfiguration.ROOT_NS, stored, BasicConfiguration.Restriction.NONE)
                 .getContainedNamespaces(GraphDatabaseConfiguration.REGISTRATION_NS);
-        return Maps.toMap(open, id -> String.valueOf(startOf(id, stored)).equals(stored.get(PREFIX + id, String.class)));
+        return Maps.toMap(
+                open, id -> String.valueOf(startOf(id, stored)).equals(stored.get(PREFIX + id, String.class)));
     }
 
     private static @Nullable Instant startOf(String id, ReadConfiguration stored) {

@@ -1,9 +1,10 @@
 package org.janusgraph.cdc.patch.core;
 
-import org.janusgraph.diskstorage.Entry;
 import java.util.List;
-import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
+import org.janusgraph.diskstorage.Entry;
 import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
+
 /** What one commit wrote to one row of the edgestore, markers included. */
 public final class RowWrite {
     private final StaticBuffer row;

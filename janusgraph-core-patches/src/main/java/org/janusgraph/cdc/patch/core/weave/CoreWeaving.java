@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;
+import org.apache.commons.configuration2.PropertiesConfiguration;
+import org.apache.commons.configuration2.builder.fluent.PropertiesBuilderParameters;
 import org.janusgraph.cdc.patch.core.Attachment;
 import org.janusgraph.cdc.patch.core.CoreHooks;
 import org.janusgraph.cdc.weaver.Weaver;
-import org.apache.commons.configuration2.PropertiesConfiguration;
-import org.apache.commons.configuration2.builder.fluent.PropertiesBuilderParameters;
 import org.janusgraph.core.PropertyKey;
 import org.janusgraph.diskstorage.BackendTransaction;
 import org.janusgraph.diskstorage.Entry;
@@ -45,7 +45,11 @@ public final class CoreWeaving {
                         "buildGlobalConfiguration",
                         6,
                         CheckSettings.class)
-                .advise("org.janusgraph.util.system.ConfigurationUtil", "loadPropertiesConfig", List.of(PropertiesBuilderParameters.class, boolean.class), FileLoaded.class)
+                .advise(
+                        "org.janusgraph.util.system.ConfigurationUtil",
+                        "loadPropertiesConfig",
+                        List.of(PropertiesBuilderParameters.class, boolean.class),
+                        FileLoaded.class)
                 .advise(GRAPH, "<init>", 1, GraphOpened.class)
                 .advise(GRAPH, "prepareCommitAddRelationMutations", 3, PlanMarkers.class)
                 .addField(SERIALIZER, "cdcPolicy", Object.class, Attachment.class)

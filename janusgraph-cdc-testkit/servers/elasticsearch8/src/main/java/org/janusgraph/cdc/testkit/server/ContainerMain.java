@@ -9,7 +9,8 @@ public final class ContainerMain {
     private ContainerMain() {}
 
     public static void main(String[] args) throws InterruptedException {
-        try (ElasticsearchContainer container = new ElasticsearchContainer("docker.elastic.co/elasticsearch/elasticsearch:8.15.3")) {
+        try (ElasticsearchContainer container =
+                new ElasticsearchContainer("docker.elastic.co/elasticsearch/elasticsearch:8.15.3")) {
             container
                     .withEnv("xpack.security.enabled", "false")
                     .withEnv("action.destructive_requires_name", "false")
