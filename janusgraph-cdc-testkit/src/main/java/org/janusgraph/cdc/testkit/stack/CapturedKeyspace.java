@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.testkit.stack;
 
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import static java.util.Objects.requireNonNull;
 import com.google.common.base.Preconditions;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +38,16 @@ final class CapturedKeyspace {
     private void execute(String statement) {
         stack.cql().execute(statement.formatted(fixture.keyspace()));
         Preconditions.checkState(
-                Poll.until(TIMEOUT, stack.cql()::checkSchemaAgreement), "The nodes do not agree on the schema");
+                Poll.until(TIMEOUT, this::nodesAgree), "The nodes do not agree on the schema");
+    }
+
+    /** The driver's own check goes by one node's gossip, which can be behind. */
+    private boolean nodesAgree() {
+        SimpleStatement version = SimpleStatement.newInstance("SELECT schema_version FROM system.local");
+        return stack.cql().getMetadata().getNodes().values().stream()
+                .map(node -> requireNonNull(stack.cql().execute(version.setNode(node)).one()).getUuid(0))
+                .distinct()
+                .count() == 1;
     }
 
     private void awaitLogged(String message) {

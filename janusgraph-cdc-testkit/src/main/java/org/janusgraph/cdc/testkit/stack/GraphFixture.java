@@ -65,6 +65,10 @@ public final class GraphFixture implements AutoCloseable {
         settings.put("storage.cql.keyspace", keyspace);
         settings.put("storage.cql.cdc", mode != Mode.CDC_OFF);
         settings.put("storage.cql.internal.string-configuration", driverSettings());
+        if (stack.layout().nodes() > 1) {
+            // The driver's check for agreement can pass before a new table has reached any other node.
+            settings.put("storage.cql.init-wait-time", 1_500);
+        }
         // Each partition in use claims its own id blocks, and each claim waits this long for rivals.
         settings.put("ids.num-partitions", 2);
         settings.put("ids.authority.wait-time", 50);

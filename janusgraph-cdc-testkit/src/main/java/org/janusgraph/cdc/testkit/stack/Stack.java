@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.testkit.stack;
 
+import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.google.common.collect.Streams;
@@ -196,13 +197,14 @@ public final class Stack implements AutoCloseable {
         }
     }
 
+    /** It answers a read from all replicas only once it sees the other nodes. */
     private boolean cassandraAnswers(String host) {
-        return cql().getMetadata().getNodes().values().stream()
-                .filter(node -> node.getEndPoint().resolve().toString().contains(host + ":"))
-                .anyMatch(node -> cql().execute(SimpleStatement.newInstance("SELECT key FROM system.local")
-                                        .setNode(node))
-                                .one()
-                        != null);
+        SimpleStatement read = SimpleStatement.newInstance(nodes.size() == 1 ? "SELECT key FROM system.local" : "SELECT * FROM system_distributed.view_build_status")
+                .setConsistencyLevel(ConsistencyLevel.ALL);
+        return cql().getMetadata().getNodes().size() == nodes.size()
+                && cql().getMetadata().getNodes().values().stream()
+                        .filter(node -> node.getEndPoint().resolve().toString().contains(host + ":"))
+                        .anyMatch(node -> cql().execute(read.setNode(node)).wasApplied());
     }
 
     private boolean kafkaAnswers() {

@@ -47,10 +47,13 @@ abstract class CaptureFaults extends Scenario {
             "kafka.producer.max.block.ms", "3000",
             "health.stall.ms", "2000");
 
+    private static final String CREATE_KEYSPACE = "CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}";
+    private static final String CREATE_TABLE = "CREATE TABLE %s.edgestore (key blob, column1 blob, value blob, PRIMARY KEY (key, column1)) WITH cdc = %s";
+    private static final String ROW = "AAAAAAAAAQA=";
+
     /** By topic, the columns that were written to {@link #ROW}. */
     private final SetMultimap<String, Integer> written = Multimaps.synchronizedSetMultimap(HashMultimap.create());
 
-    private static final String ROW = "AAAAAAAAAQA=";
     private final AtomicInteger next = new AtomicInteger(0x8200_0000);
 
     abstract Connector connector();
@@ -128,12 +131,16 @@ abstract class CaptureFaults extends Scenario {
     void alteredKeyspace() {
         cql("ALTER KEYSPACE " + fixture.keyspace()
                 + " WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 1}");
-        // Long enough for the stock connector to hear of it.
-        for (int i = 0; i < 10; i++) {
+        String later = stack.newGraphWithoutCapture("later").keyspace();
+        // Each wait is long enough for the stock connector to hear of the step before.
+        for (String statement : List.of(CREATE_KEYSPACE.formatted(later), CREATE_TABLE.formatted(later, true))) {
+            cql(statement);
             write(fixture.keyspace(), 1);
-            Poll.sleep(Duration.ofMillis(200));
+            Poll.sleep(Duration.ofSeconds(2));
         }
+        write(later, 3);
         judge(this::missing);
+        stack.restartCapture(connector(), IMPATIENT);
     }
 
     @Test
@@ -191,9 +198,8 @@ abstract class CaptureFaults extends Scenario {
 
     private String createTable(String name, boolean cdc) {
         String keyspace = stack.newGraphWithoutCapture(name).keyspace();
-        cql("CREATE KEYSPACE " + keyspace + " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
-        cql("CREATE TABLE " + keyspace
-                + ".edgestore (key blob, column1 blob, value blob, PRIMARY KEY (key, column1)) WITH cdc = " + cdc);
+        cql(CREATE_KEYSPACE.formatted(keyspace));
+        cql(CREATE_TABLE.formatted(keyspace, cdc));
         return keyspace;
     }
 

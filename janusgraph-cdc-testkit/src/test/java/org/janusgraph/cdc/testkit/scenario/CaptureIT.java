@@ -108,6 +108,7 @@ class CaptureIT extends CaptureFaults {
     @Test
     void damagedSyncMarkerBlocksNothingAndOtherTablesAreSentToo() throws IOException {
         String table = fixture.keyspace() + ".orders";
+        double losses = metric("losses_total");
         stack.capture().pause();
         stack.cql().execute("CREATE TYPE " + fixture.keyspace() + ".money (cents int)");
         stack.cql()
@@ -116,7 +117,6 @@ class CaptureIT extends CaptureFaults {
                         + " WITH CLUSTERING ORDER BY (line DESC) AND cdc = true");
         stack.cql().execute("INSERT INTO " + table + " (id, line, price, gone) VALUES (1, 2, {cents: 4711}, 'x')");
         stack.cql().execute("ALTER TABLE " + table + " DROP gone");
-        double losses = metric("losses_total");
         stack.capture().resume();
         fixture.awaitCaptured();
         assertThat(metric("losses_total")).isEqualTo(losses);

@@ -39,11 +39,11 @@ class ExampleIT extends Scenario {
                 .run();
 
         ListMultimap<String, String> jarsByClass = ArrayListMultimap.create();
-        for (File jar : dir.resolve("target/dependency").toFile().listFiles()) {
+        for (File jar : dir.resolve("target/dependency").toFile().listFiles((folder, name) -> name.endsWith(".jar"))) {
             try (ZipFile zip = new ZipFile(jar)) {
                 zip.stream()
                         .map(ZipEntry::getName)
-                        .filter(name -> name.endsWith(".class") && !name.endsWith("module-info.class"))
+                        .filter(name -> name.endsWith(".class") && !name.startsWith("META-INF/") && !name.equals("module-info.class"))
                         .forEach(name -> jarsByClass.put(name, jar.getName()));
             }
         }

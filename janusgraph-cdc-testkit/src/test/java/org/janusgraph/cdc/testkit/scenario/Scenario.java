@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.testkit.scenario;
 
+import java.nio.file.Files;
+import org.janusgraph.cdc.testkit.stack.Unchecked;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -170,7 +172,7 @@ abstract class Scenario {
     }
 
     Path newLog() {
-        return stack.workDir().resolve("graphs").resolve(fixture.keyspace()).resolve(UUID.randomUUID() + ".log");
+        return Unchecked.get(() -> Files.createDirectories(stack.workDir().resolve("graphs").resolve(fixture.keyspace()))).resolve(UUID.randomUUID() + ".log");
     }
 
     static void awaitOutput(ChildJvm process, String text) {

@@ -69,7 +69,8 @@ class SecurityIT extends Scenario {
                 .anyMatch(record -> new String(record.value(), UTF_8).contains("Ada")));
         assertThat(finish(0, password, "doctor", file)).doesNotContain("FAIL");
         assertThat(finish(1, password, "status", file)).contains("people: 1 documents, 1 dead letters");
-        assertThat(finish(2, "wrong-" + password, "run", file)).contains("Kafka turned the worker away");
+        settings.put("cdc.consumer.sasl.jaas.config", JAAS.formatted("\"wrong ${env:SECRET}\""));
+        assertThat(finish(2, password, "run", workerProperties(graphSettings, settings).toString())).contains("Kafka turned the worker away");
         settings.put("cdc.consumer.sasl.jaas.config", JAAS.formatted("a b${env:SECRET}"));
         assertThat(finish(
                         2,

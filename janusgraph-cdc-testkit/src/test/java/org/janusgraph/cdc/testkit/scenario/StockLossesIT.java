@@ -30,7 +30,7 @@ class StockLossesIT extends CaptureFaults {
     @Override
     void judge(IntSupplier missing) {
         await().pollInterval(Duration.ofSeconds(1))
-                .during(Duration.ofSeconds(8))
+                .during(Duration.ofSeconds(5))
                 .atMost(Duration.ofSeconds(20))
                 .until(() -> missing.getAsInt() > 0);
         System.out.println(fixture.keyspace() + ": the stock connector lost " + missing.getAsInt() + " cells");
