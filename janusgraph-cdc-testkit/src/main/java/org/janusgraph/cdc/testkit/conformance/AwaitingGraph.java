@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.testkit.conformance;
 
+import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import java.time.Duration;
 import org.janusgraph.cdc.SearchBarrier;
 import org.janusgraph.diskstorage.configuration.WriteConfiguration;
@@ -10,6 +11,11 @@ import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
 /** A graph whose every commit is followed by the read-your-write call. */
 @SuppressWarnings({"unchecked", "rawtypes"}) // JanusGraph implements TinkerPop's interfaces with raw types.
 final class AwaitingGraph extends StandardJanusGraph {
+    static {
+        // TinkerPop keeps them by the graph's exact class.
+        TraversalStrategies.GlobalCache.registerStrategies(AwaitingGraph.class, TraversalStrategies.GlobalCache.getStrategies(StandardJanusGraph.class));
+    }
+
     private final SearchBarrier barrier = new SearchBarrier(this);
 
     private AwaitingGraph(WriteConfiguration settings) {

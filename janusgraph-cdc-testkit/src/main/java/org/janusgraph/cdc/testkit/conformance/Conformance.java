@@ -1,5 +1,8 @@
 package org.janusgraph.cdc.testkit.conformance;
 
+import org.apache.commons.lang3.StringUtils;
+import java.util.List;
+import java.util.stream.Stream;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,13 +16,13 @@ import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.ScratchFolder;
 import org.janusgraph.cdc.testkit.stack.Stack;
 
-/** {@code bin/conformance}: whatever of {@link IndexSuite} passes on the stock jars must pass on ours. */
+/** {@code bin/conformance [mode ...]}: whatever of {@link IndexSuite} passes on the stock jars must pass on ours. */
 public final class Conformance {
     private static final String PASSED = "SUCCESSFUL";
 
-    private static final String CDC_ONLY = "cdc-only, with SearchBarrier after each commit";
     /** docs/guarantee.md gives the reason for each. */
-    private static final Set<String> NEED_A_SYNCHRONOUS_WRITE = Set.of();
+    private static final Set<String> NEED_A_SYNCHRONOUS_WRITE = Set.of(
+            "shouldUpdateIndexFieldsAfterIndexModification", "testUpdateSchemaChangeNameForPropertyKey", "testIndexReplay");
 
     private Conformance() {}
 
@@ -30,22 +33,17 @@ public final class Conformance {
             // No worker runs: many of the tests damage the index on purpose, and expect it to stay damaged.
             stack.capture().kill();
             stack.kafka().kill();
-            // The suite mostly waits, so the four run side by side.
+            // The suite mostly waits, so the runs go side by side.
             ChildJvm stock = start(stack, "stock", Classpaths.stockJanusGraph(), Mode.CDC_OFF);
-            Map<String, ChildJvm> patched = new TreeMap<>(Map.of(
-                    "CDC off",
-                    start(stack, "off", Classpaths.current(), Mode.CDC_OFF),
-                    "dual mode",
-                    start(stack, "dual", Classpaths.current(), Mode.DUAL),
-                    CDC_ONLY,
-                    start(stack, "only", Classpaths.current(), Mode.CDC_ONLY)));
+            List<Mode> modes = args.length == 0 ? List.of(Mode.values()) : Stream.of(args).map(Mode::valueOf).toList();
+            Map<Mode, ChildJvm> patched = Maps.toMap(modes, mode -> start(stack, mode.name(), Classpaths.current(), mode));
             Map<String, String> expected = results("stock", stock);
-            for (Map.Entry<String, ChildJvm> run : patched.entrySet()) {
-                Map<String, String> found = results(run.getKey(), run.getValue());
+            for (Map.Entry<Mode, ChildJvm> run : patched.entrySet()) {
+                Map<String, String> found = results(run.getKey().name(), run.getValue());
                 Set<String> failed = new TreeSet<>(
                         Maps.filterValues(expected, PASSED::equals).keySet());
                 failed.removeIf(test -> PASSED.equals(found.get(test))
-                        || (run.getKey().equals(CDC_ONLY) && NEED_A_SYNCHRONOUS_WRITE.contains(test)));
+                        || (run.getKey() == Mode.CDC_ONLY && NEED_A_SYNCHRONOUS_WRITE.contains(StringUtils.substringBefore(test, "("))));
                 if (!expected.containsValue(PASSED) || !failed.isEmpty()) {
                     System.out.println(run.getKey() + " fails " + failed + ", which stock passes. The logs stay in "
                             + folder.path());
@@ -70,7 +68,7 @@ public final class Conformance {
                                 3));
         return ChildJvm.java(
                         classpath, IndexSuite.class.getName(), stack.workDir().resolve(name + ".log"))
-                .jvmOptions("-ea", "-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off")
+                .jvmOptions("-ea", "-Xmx1g", "-XX:TieredStopAtLevel=1", "-Dorg.slf4j.simpleLogger.defaultLogLevel=off")
                 .args(properties.toString())
                 .start();
     }

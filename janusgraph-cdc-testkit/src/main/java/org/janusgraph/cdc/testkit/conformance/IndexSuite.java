@@ -1,6 +1,11 @@
 package org.janusgraph.cdc.testkit.conformance;
 
+import org.janusgraph.diskstorage.configuration.ConfigElement;
+import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
+import org.janusgraph.core.JanusGraph;
 import com.google.common.collect.Maps;
+import io.github.artsok.RepeatedIfExceptionsTest;
+import org.junit.platform.engine.support.descriptor.MethodSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -37,9 +42,10 @@ public final class IndexSuite extends JanusGraphIndexTest {
                     result.getThrowable().ifPresent(failure -> failure.printStackTrace(System.out));
                     // A test that JanusGraph marks as flaky runs again under the same name, and its last run counts.
                     String name = test.getLegacyReportingName();
-                    boolean repeated = test.getDisplayName().startsWith("Repetition");
-                    System.out.println(
-                            RESULT + result.getStatus() + " " + (repeated ? name.replaceAll("\\[\\d+]", "") : name));
+                    boolean repeated = test.getSource()
+                            .map(source -> ((MethodSource) source).getJavaMethod().isAnnotationPresent(RepeatedIfExceptionsTest.class))
+                            .orElse(false);
+                    System.out.println(RESULT + result.getStatus() + " " + (repeated ? name.replaceAll("\\[\\d+]", "") : name));
                 }
             }
         };
@@ -54,14 +60,30 @@ public final class IndexSuite extends JanusGraphIndexTest {
 
     @Override
     public void open(WriteConfiguration config) {
-        if (Boolean.parseBoolean(SETTINGS.getProperty("index.search.cdc.synchronous"))) {
+        if (isSynchronous()) {
             super.open(config);
         } else {
             graph = AwaitingGraph.open(config);
             features = graph.getConfiguration().getStoreFeatures();
+            indexFeatures = graph.getBackend().getIndexFeatures().get(INDEX);
             tx = graph.newTransaction();
             mgmt = graph.openManagement();
         }
+    }
+
+    @Override
+    public JanusGraph getForceIndexGraph(WriteConfiguration config) {
+        JanusGraph plain = super.getForceIndexGraph(config);
+        if (isSynchronous()) {
+            return plain;
+        }
+        plain.close();
+        config.set(ConfigElement.getPath(GraphDatabaseConfiguration.FORCE_INDEX_USAGE), true);
+        return AwaitingGraph.open(config);
+    }
+
+    private static boolean isSynchronous() {
+        return Boolean.parseBoolean(SETTINGS.getProperty("index.search.cdc.synchronous"));
     }
 
     /** The suite wants a second backing index. It gets the first one's settings. */
