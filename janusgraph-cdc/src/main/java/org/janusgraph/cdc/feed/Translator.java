@@ -3,15 +3,17 @@ package org.janusgraph.cdc.feed;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.janusgraph.cdc.change.Columns;
 import org.janusgraph.cdc.change.Element;
@@ -81,25 +83,14 @@ final class Translator {
             names.forget();
             namesAge.reset().start();
         }
-        List<Map.Entry<ConsumerRecord<byte[], byte[]>, Draft>> drafts = new ArrayList<>();
-        Set<StaticBuffer> vertices = new HashSet<>();
-        for (Delivery.Slice slice : delivery.slices()) {
-            reader.read(
-                    slice,
-                    (record, event) -> {
-                        // A record with no value only follows a deletion, for Kafka's compaction.
-                        Draft draft = record.value() == null
-                                ? null
-                                : UnreadableException.whileParsing(
-                                                "cell", () -> Optional.ofNullable(draft(event, vertices)))
-                                        .orElse(null);
-                        if (draft != null) {
-                            drafts.add(Map.entry(record, draft));
-                        }
-                    },
-                    (record, cause) -> drafts.add(Map.entry(record, () -> unreadable(record, cause))));
-        }
+        // Parsing is half of the work, and the only part that needs no order.
+        List<Parsed> parsed =
+                delivery.slices().parallelStream().flatMap(this::parse).collect(Collectors.toList());
         reader.judge();
+        Set<StaticBuffer> vertices = new HashSet<>();
+        for (Parsed each : parsed) {
+            each.attempt(() -> each.draft = draft(each.event(), vertices));
+        }
         vertices.removeIf(row -> labels.of(row, Long.MAX_VALUE) != null);
         List<StaticBuffer> unlabelled = labels.fetch(vertices);
         if (!unlabelled.isEmpty() && filter.narrowsLabels() && !delivery.hasBacklog()) {
@@ -108,8 +99,8 @@ final class Translator {
         }
         List<FeedEvent> piece = new ArrayList<>(Lists.transform(delivery.gaps(), gap -> envelope.gap(0, null, gap)));
         int bytes = 0;
-        for (Map.Entry<ConsumerRecord<byte[], byte[]>, Draft> draft : drafts) {
-            FeedEvent event = finish(draft.getKey(), draft.getValue());
+        for (Parsed each : parsed) {
+            FeedEvent event = each.finish();
             if (event != null) {
                 piece.add(event);
                 bytes += event.json.length;
@@ -125,21 +116,81 @@ final class Translator {
         }
     }
 
-    private @Nullable FeedEvent finish(ConsumerRecord<byte[], byte[]> record, Draft draft) {
-        try {
-            return UnreadableException.whileParsing("cell", () -> Optional.ofNullable(draft.finish()))
-                    .orElse(null);
-        } catch (UnreadableException e) {
-            return unreadable(record, e);
-        }
+    private Stream<Parsed> parse(Delivery.Slice slice) {
+        Stream.Builder<Parsed> parsed = Stream.builder();
+        reader.read(
+                slice,
+                (record, event) -> {
+                    // A record with no value only follows a deletion, for Kafka's compaction.
+                    if (record.value() != null && isWanted(event.column())) {
+                        if (event.writeTime() == 0) {
+                            throw new UnreadableException("the decoder gives it no write time");
+                        }
+                        parsed.add(new Parsed(record, event, null));
+                    }
+                },
+                (record, cause) -> parsed.add(new Parsed(record, null, cause)));
+        return parsed.build();
     }
 
-    private FeedEvent unreadable(ConsumerRecord<byte[], byte[]> record, UnreadableException cause) {
-        return envelope.gap(
-                0,
-                null,
-                "record " + record.topic() + "-" + record.partition() + "@" + record.offset() + ", "
-                        + Reasons.withoutValues(cause.getMessage()));
+    /** An edge is told once, from its out-vertex's cell. */
+    private static boolean isWanted(byte @Nullable [] bytes) {
+        if (bytes == null || Signal.LOSS.isIn(bytes)) {
+            return true;
+        }
+        StaticBuffer column = StaticArrayBuffer.of(bytes);
+        return bytes.length == 0 || Columns.isUserRelation(bytes)
+                ? Columns.header(column).dirID != IDHandler.DirectionID.EDGE_IN_DIR
+                : column.equals(Columns.EXISTENCE) || column.equals(Columns.LABEL) || SchemaEvents.isName(column);
+    }
+
+    /** One record on its way to an event. If any step finds it unreadable, that event is a gap. */
+    private final class Parsed {
+        private final ConsumerRecord<byte[], byte[]> record;
+        private final @Nullable CellEvent event;
+        private @Nullable UnreadableException failure;
+
+        @Nullable
+        Draft draft;
+
+        Parsed(
+                ConsumerRecord<byte[], byte[]> record,
+                @Nullable CellEvent event,
+                @Nullable UnreadableException failure) {
+            this.record = record;
+            this.event = event;
+            this.failure = failure;
+        }
+
+        CellEvent event() {
+            return requireNonNull(event);
+        }
+
+        void attempt(Runnable step) {
+            try {
+                if (failure == null) {
+                    UnreadableException.whileParsing("cell", () -> {
+                        step.run();
+                        return true;
+                    });
+                }
+            } catch (UnreadableException e) {
+                failure = e;
+            }
+        }
+
+        @Nullable
+        FeedEvent finish() {
+            List<FeedEvent> made = new ArrayList<>(1);
+            attempt(() -> Optional.ofNullable(draft).map(Draft::finish).ifPresent(made::add));
+            return failure == null
+                    ? Iterables.getFirst(made, null)
+                    : envelope.gap(
+                            0,
+                            null,
+                            "record " + record.topic() + "-" + record.partition() + "@" + record.offset() + ", "
+                                    + Reasons.withoutValues(failure.getMessage()));
+        }
     }
 
     private @Nullable Draft draft(CellEvent event, Set<StaticBuffer> vertices) {
@@ -153,17 +204,7 @@ final class Translator {
                     envelope.gap(event.writeTime(), id, "the row, or a range of it, was deleted outside JanusGraph");
         }
         StaticBuffer column = StaticArrayBuffer.of(bytes);
-        IDHandler.RelationTypeParse header = Columns.isUserRelation(bytes) ? Columns.header(column) : null;
-        boolean wanted = header != null
-                ? header.dirID != IDHandler.DirectionID.EDGE_IN_DIR
-                : column.equals(Columns.EXISTENCE) || column.equals(Columns.LABEL) || SchemaEvents.isName(column);
-        if (!wanted) {
-            return null;
-        }
         long time = event.writeTime();
-        if (time == 0) {
-            throw new UnreadableException("the decoder gives it no write time");
-        }
         CellChange cell = new CellChange(event, Columns.vertexId(ids, event.row()), column);
         if (ids.isSchemaVertexId(cell.vertexId)) {
             names.forget();
@@ -174,7 +215,7 @@ final class Translator {
             Long label = cell.isDeletion() ? null : labels.learn(vertex.row(), cell.entry());
             return label == null ? null : () -> mutations.vertex(cell, vertex, label);
         }
-        StoredType type = header == null ? null : types.get(header.typeId);
+        StoredType type = Columns.isUserRelation(bytes) ? types.get(Columns.header(column).typeId) : null;
         if (type != null && type.isEdgeLabel()) {
             return () -> mutations.edge(cell, type, vertex);
         }

@@ -104,9 +104,9 @@ final class Backlog implements AutoCloseable {
                 properties(Map.of("cdc.feed.group-id", group, "cdc.topics", topic, "cdc.feed.file", output.toString()));
         Meter meter = new Meter();
         try (Contender.Running feed =
-                Contender.running(Commands.janusgraphCdc(Path.of(file + ".log"), "feed", file.toString())
+                Contender.running(List.of(Commands.janusgraphCdc(Path.of(file + ".log"), "feed", file.toString())
                         .environment("JANUSGRAPH_CDC_OPTS", "-Xmx256m")
-                        .start())) {
+                        .start()))) {
             return awaitEnd(feed, group, meter, limit);
         } finally {
             Unchecked.run(() -> Files.deleteIfExists(output));

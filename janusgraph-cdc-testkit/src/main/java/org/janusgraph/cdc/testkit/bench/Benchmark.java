@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -61,6 +62,9 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--runs", description = "Runs of our daemon per workload.")
     private int runs = 3;
 
+    @Option(names = "--daemons", description = "How many of our daemons share a run.")
+    private int daemons = 1;
+
     @Option(names = "--embedded-runs", description = "Runs of our embedded worker per workload.")
     private int embeddedRuns = 1;
 
@@ -111,7 +115,11 @@ public final class Benchmark implements Callable<Integer> {
                             compare(backlog, workload == Workload.LUCENE ? 0 : embeddedRuns, scans.contains(workload));
                     if (feeds.contains(workload)) {
                         Run feed = time("feed", runs, () -> backlog.feed(Duration.ofMinutes(30)));
-                        report("feed", feed, feed, backlog.events, 0);
+                        System.out.printf(
+                                "  feed     %6.1f s  CPU s: %s %s%n",
+                                Run.seconds(feed.time()),
+                                Maps.transformValues(feed.cpu(), Run::seconds),
+                                Objects.toString(feed.problem(), ""));
                         correct &= feed.problem() == null;
                     }
                 }
@@ -128,7 +136,7 @@ public final class Benchmark implements Callable<Integer> {
 
     private boolean compare(Backlog backlog, int embedded, boolean withScans) {
         Duration own = Duration.ofMinutes(30);
-        Run ours = time("daemon", runs, () -> backlog.drain(new Contender("", "", Map.of()), own));
+        Run ours = time("daemon", runs, () -> backlog.drain(new Contender("", "", Map.of(), daemons), own));
         Duration theirs = ours.time().multipliedBy(limit);
         Map.Entry<Long, Duration> ceiling = ours.problem() == null ? backlog.ceiling() : Map.entry(0L, Duration.ZERO);
         long documents = ceiling.getKey();
@@ -138,14 +146,14 @@ public final class Benchmark implements Callable<Integer> {
         report("daemon", ours, ours, backlog.events, documents);
         boolean correct = ours.problem() == null;
         if (embedded > 0) {
-            Run run = time("embedded", embedded, () -> backlog.drain(new Contender(null, "", Map.of()), own));
+            Run run = time("embedded", embedded, () -> backlog.drain(new Contender(null, "", Map.of(), 1), own));
             report("embedded", run, ours, backlog.events, documents);
             correct &= run.problem() == null;
         }
         if (peer != null) {
             report(
                     "peer",
-                    time("peer", peerRuns, () -> backlog.drain(new Contender(peer, peerHeap, peerSettings), theirs)),
+                    time("peer", peerRuns, () -> backlog.drain(new Contender(peer, peerHeap, peerSettings, 1), theirs)),
                     ours,
                     backlog.events,
                     documents);

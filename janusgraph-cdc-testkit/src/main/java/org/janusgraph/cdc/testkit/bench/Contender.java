@@ -2,7 +2,9 @@ package org.janusgraph.cdc.testkit.bench;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.janusgraph.cdc.CdcIndexUpdateWorker;
 import org.janusgraph.cdc.CdcIndexUpdateWorkerMain;
 import org.janusgraph.cdc.CdcWorkerConfiguration;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param classpath holds {@code CdcIndexUpdateWorkerMain}; empty for our daemon, and null for our worker embedded here
  */
-record Contender(@Nullable String classpath, String heap, Map<String, String> settings) {
+record Contender(@Nullable String classpath, String heap, Map<String, String> settings, int processes) {
     /** A started worker. */
     interface Running extends AutoCloseable {
         boolean isAlive();
@@ -36,35 +38,35 @@ record Contender(@Nullable String classpath, String heap, Map<String, String> se
     private Running launch(String jars, Path properties) {
         Path log = Path.of(properties + ".log");
         // Ours starts as its users start it, with its launcher's JVM options.
-        ChildJvm process = jars.isEmpty()
-                ? Commands.janusgraphCdc(log, "run", properties.toString()).start()
+        ChildJvm.Builder command = jars.isEmpty()
+                ? Commands.janusgraphCdc(log, "run", properties.toString())
                 : ChildJvm.java(jars, CdcIndexUpdateWorkerMain.class.getName(), log)
                         .jvmOptions("-Xmx" + heap)
-                        .args(properties.toString())
-                        .start();
-        return running(process);
+                        .args(properties.toString());
+        return running(Stream.generate(command::start).limit(processes).toList());
     }
 
-    static Running running(ChildJvm process) {
+    /** They share one log. */
+    static Running running(List<ChildJvm> processes) {
         return new Running() {
             @Override
             public boolean isAlive() {
-                return process.isAlive();
+                return processes.stream().allMatch(ChildJvm::isAlive);
             }
 
             @Override
             public Duration cpuTime() {
-                return process.cpuTime();
+                return processes.stream().map(ChildJvm::cpuTime).reduce(Duration.ZERO, Duration::plus);
             }
 
             @Override
             public String output() {
-                return process.output();
+                return processes.get(0).output();
             }
 
             @Override
             public void close() {
-                process.kill();
+                processes.forEach(ChildJvm::kill);
             }
         };
     }

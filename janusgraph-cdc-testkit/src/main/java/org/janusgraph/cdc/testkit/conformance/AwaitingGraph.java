@@ -1,7 +1,7 @@
 package org.janusgraph.cdc.testkit.conformance;
 
-import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import java.time.Duration;
+import org.apache.tinkerpop.gremlin.process.traversal.TraversalStrategies;
 import org.janusgraph.cdc.SearchBarrier;
 import org.janusgraph.diskstorage.configuration.WriteConfiguration;
 import org.janusgraph.graphdb.configuration.builder.GraphDatabaseConfigurationBuilder;
@@ -13,7 +13,8 @@ import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
 final class AwaitingGraph extends StandardJanusGraph {
     static {
         // TinkerPop keeps them by the graph's exact class.
-        TraversalStrategies.GlobalCache.registerStrategies(AwaitingGraph.class, TraversalStrategies.GlobalCache.getStrategies(StandardJanusGraph.class));
+        TraversalStrategies.GlobalCache.registerStrategies(
+                AwaitingGraph.class, TraversalStrategies.GlobalCache.getStrategies(StandardJanusGraph.class));
     }
 
     private final SearchBarrier barrier = new SearchBarrier(this);

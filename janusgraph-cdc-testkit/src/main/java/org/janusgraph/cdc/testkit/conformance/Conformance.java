@@ -1,15 +1,15 @@
 package org.janusgraph.cdc.testkit.conformance;
 
-import org.apache.commons.lang3.StringUtils;
-import java.util.List;
-import java.util.stream.Stream;
 import com.google.common.collect.Maps;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Classpaths;
 import org.janusgraph.cdc.testkit.stack.Mode;
@@ -22,7 +22,9 @@ public final class Conformance {
 
     /** docs/guarantee.md gives the reason for each. */
     private static final Set<String> NEED_A_SYNCHRONOUS_WRITE = Set.of(
-            "shouldUpdateIndexFieldsAfterIndexModification", "testUpdateSchemaChangeNameForPropertyKey", "testIndexReplay");
+            "shouldUpdateIndexFieldsAfterIndexModification",
+            "testUpdateSchemaChangeNameForPropertyKey",
+            "testIndexReplay");
 
     private Conformance() {}
 
@@ -35,15 +37,19 @@ public final class Conformance {
             stack.kafka().kill();
             // The suite mostly waits, so the runs go side by side.
             ChildJvm stock = start(stack, "stock", Classpaths.stockJanusGraph(), Mode.CDC_OFF);
-            List<Mode> modes = args.length == 0 ? List.of(Mode.values()) : Stream.of(args).map(Mode::valueOf).toList();
-            Map<Mode, ChildJvm> patched = Maps.toMap(modes, mode -> start(stack, mode.name(), Classpaths.current(), mode));
+            List<Mode> modes = args.length == 0
+                    ? List.of(Mode.values())
+                    : Stream.of(args).map(Mode::valueOf).toList();
+            Map<Mode, ChildJvm> patched =
+                    Maps.toMap(modes, mode -> start(stack, mode.name(), Classpaths.current(), mode));
             Map<String, String> expected = results("stock", stock);
             for (Map.Entry<Mode, ChildJvm> run : patched.entrySet()) {
                 Map<String, String> found = results(run.getKey().name(), run.getValue());
                 Set<String> failed = new TreeSet<>(
                         Maps.filterValues(expected, PASSED::equals).keySet());
                 failed.removeIf(test -> PASSED.equals(found.get(test))
-                        || (run.getKey() == Mode.CDC_ONLY && NEED_A_SYNCHRONOUS_WRITE.contains(StringUtils.substringBefore(test, "("))));
+                        || (run.getKey() == Mode.CDC_ONLY
+                                && NEED_A_SYNCHRONOUS_WRITE.contains(StringUtils.substringBefore(test, "("))));
                 if (!expected.containsValue(PASSED) || !failed.isEmpty()) {
                     System.out.println(run.getKey() + " fails " + failed + ", which stock passes. The logs stay in "
                             + folder.path());

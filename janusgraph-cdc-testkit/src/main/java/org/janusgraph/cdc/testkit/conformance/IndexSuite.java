@@ -1,21 +1,21 @@
 package org.janusgraph.cdc.testkit.conformance;
 
-import org.janusgraph.diskstorage.configuration.ConfigElement;
-import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
-import org.janusgraph.core.JanusGraph;
 import com.google.common.collect.Maps;
 import io.github.artsok.RepeatedIfExceptionsTest;
-import org.junit.platform.engine.support.descriptor.MethodSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Properties;
+import org.janusgraph.core.JanusGraph;
+import org.janusgraph.diskstorage.configuration.ConfigElement;
 import org.janusgraph.diskstorage.configuration.WriteConfiguration;
 import org.janusgraph.diskstorage.configuration.backend.CommonsConfiguration;
 import org.janusgraph.graphdb.JanusGraphIndexTest;
+import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
@@ -43,9 +43,12 @@ public final class IndexSuite extends JanusGraphIndexTest {
                     // A test that JanusGraph marks as flaky runs again under the same name, and its last run counts.
                     String name = test.getLegacyReportingName();
                     boolean repeated = test.getSource()
-                            .map(source -> ((MethodSource) source).getJavaMethod().isAnnotationPresent(RepeatedIfExceptionsTest.class))
+                            .map(source -> ((MethodSource) source)
+                                    .getJavaMethod()
+                                    .isAnnotationPresent(RepeatedIfExceptionsTest.class))
                             .orElse(false);
-                    System.out.println(RESULT + result.getStatus() + " " + (repeated ? name.replaceAll("\\[\\d+]", "") : name));
+                    System.out.println(
+                            RESULT + result.getStatus() + " " + (repeated ? name.replaceAll("\\[\\d+]", "") : name));
                 }
             }
         };

@@ -1,7 +1,8 @@
 package org.janusgraph.cdc.testkit.stack;
 
-import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.google.common.base.Preconditions;
 import java.time.Duration;
 import java.util.List;
@@ -37,17 +38,20 @@ final class CapturedKeyspace {
 
     private void execute(String statement) {
         stack.cql().execute(statement.formatted(fixture.keyspace()));
-        Preconditions.checkState(
-                Poll.until(TIMEOUT, this::nodesAgree), "The nodes do not agree on the schema");
+        Preconditions.checkState(Poll.until(TIMEOUT, this::nodesAgree), "The nodes do not agree on the schema");
     }
 
     /** The driver's own check goes by one node's gossip, which can be behind. */
     private boolean nodesAgree() {
         SimpleStatement version = SimpleStatement.newInstance("SELECT schema_version FROM system.local");
         return stack.cql().getMetadata().getNodes().values().stream()
-                .map(node -> requireNonNull(stack.cql().execute(version.setNode(node)).one()).getUuid(0))
-                .distinct()
-                .count() == 1;
+                        .map(node -> requireNonNull(stack.cql()
+                                        .execute(version.setNode(node))
+                                        .one())
+                                .getUuid(0))
+                        .distinct()
+                        .count()
+                == 1;
     }
 
     private void awaitLogged(String message) {

@@ -1,9 +1,9 @@
 package org.janusgraph.cdc.testkit.stack;
 
-import java.lang.management.ManagementFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.ProcessBuilder.Redirect;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,7 +49,8 @@ public final class ChildJvm implements AutoCloseable {
 
     public static Builder java(Path jdk, String classpath, String mainClass, Path log) {
         String java = jdk.resolve("bin/java").toString();
-        return new Builder(List.of(java, "-cp", classpath, mainClass), log).jvmOptions(INHERITED.toArray(String[]::new));
+        return new Builder(List.of(java, "-cp", classpath, mainClass), log)
+                .jvmOptions(INHERITED.toArray(String[]::new));
     }
 
     /** Any program. A script must {@code exec} its JVM, since signals go to the one process started here. */

@@ -199,7 +199,10 @@ public final class Stack implements AutoCloseable {
 
     /** It answers a read from all replicas only once it sees the other nodes. */
     private boolean cassandraAnswers(String host) {
-        SimpleStatement read = SimpleStatement.newInstance(nodes.size() == 1 ? "SELECT key FROM system.local" : "SELECT * FROM system_distributed.view_build_status")
+        SimpleStatement read = SimpleStatement.newInstance(
+                        nodes.size() == 1
+                                ? "SELECT key FROM system.local"
+                                : "SELECT * FROM system_distributed.view_build_status")
                 .setConsistencyLevel(ConsistencyLevel.ALL);
         return cql().getMetadata().getNodes().size() == nodes.size()
                 && cql().getMetadata().getNodes().values().stream()

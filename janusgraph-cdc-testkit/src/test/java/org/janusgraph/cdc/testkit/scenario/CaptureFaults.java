@@ -47,8 +47,10 @@ abstract class CaptureFaults extends Scenario {
             "kafka.producer.max.block.ms", "3000",
             "health.stall.ms", "2000");
 
-    private static final String CREATE_KEYSPACE = "CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}";
-    private static final String CREATE_TABLE = "CREATE TABLE %s.edgestore (key blob, column1 blob, value blob, PRIMARY KEY (key, column1)) WITH cdc = %s";
+    private static final String CREATE_KEYSPACE =
+            "CREATE KEYSPACE %s WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}";
+    private static final String CREATE_TABLE =
+            "CREATE TABLE %s.edgestore (key blob, column1 blob, value blob, PRIMARY KEY (key, column1)) WITH cdc = %s";
     private static final String ROW = "AAAAAAAAAQA=";
 
     /** By topic, the columns that were written to {@link #ROW}. */

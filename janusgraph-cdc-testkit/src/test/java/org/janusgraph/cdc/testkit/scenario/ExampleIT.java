@@ -43,7 +43,9 @@ class ExampleIT extends Scenario {
             try (ZipFile zip = new ZipFile(jar)) {
                 zip.stream()
                         .map(ZipEntry::getName)
-                        .filter(name -> name.endsWith(".class") && !name.startsWith("META-INF/") && !name.equals("module-info.class"))
+                        .filter(name -> name.endsWith(".class")
+                                && !name.startsWith("META-INF/")
+                                && !name.equals("module-info.class"))
                         .forEach(name -> jarsByClass.put(name, jar.getName()));
             }
         }

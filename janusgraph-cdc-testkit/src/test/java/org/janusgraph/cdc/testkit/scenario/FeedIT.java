@@ -223,7 +223,10 @@ class FeedIT extends Scenario {
                 .put(new String[] {"x"}, "string[] ['x']")
                 .put(Geoshape.point(1.123456789012, 2), "geo {'type':'Point','coordinates':[2.0,1.123456789012]}")
                 .put(Geoshape.box(1, 2, 3, 4), "geo {'type':'Box','coordinates':[[2.0,1.0],[4.0,3.0]]}")
-                .put(Geoshape.circle(1, 2, 3), "geo {'type':'Circle','coordinates':[2.0,1.0],'radius_km':" + Geoshape.circle(1, 2, 3).getRadius() + "}")
+                .put(
+                        Geoshape.circle(1, 2, 3),
+                        "geo {'type':'Circle','coordinates':[2.0,1.0],'radius_km':"
+                                + Geoshape.circle(1, 2, 3).getRadius() + "}")
                 .put(
                         Geoshape.fromWkt("LINESTRING(1 2, 3 4)"),
                         "geo {'type':'LineString','coordinates':[[1.0,2.0],[3.0,4.0]]}")

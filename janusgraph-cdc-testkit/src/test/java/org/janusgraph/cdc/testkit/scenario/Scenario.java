@@ -1,12 +1,11 @@
 package org.janusgraph.cdc.testkit.scenario;
 
-import java.nio.file.Files;
-import org.janusgraph.cdc.testkit.stack.Unchecked;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -31,6 +30,7 @@ import org.janusgraph.cdc.testkit.stack.GraphFixture;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.SharedStack;
 import org.janusgraph.cdc.testkit.stack.Stack;
+import org.janusgraph.cdc.testkit.stack.Unchecked;
 import org.janusgraph.core.Cardinality;
 import org.janusgraph.core.JanusGraph;
 import org.janusgraph.core.Multiplicity;
@@ -172,7 +172,9 @@ abstract class Scenario {
     }
 
     Path newLog() {
-        return Unchecked.get(() -> Files.createDirectories(stack.workDir().resolve("graphs").resolve(fixture.keyspace()))).resolve(UUID.randomUUID() + ".log");
+        return Unchecked.get(() -> Files.createDirectories(
+                        stack.workDir().resolve("graphs").resolve(fixture.keyspace())))
+                .resolve(UUID.randomUUID() + ".log");
     }
 
     static void awaitOutput(ChildJvm process, String text) {

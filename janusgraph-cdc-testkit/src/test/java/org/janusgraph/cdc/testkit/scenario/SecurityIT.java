@@ -70,7 +70,12 @@ class SecurityIT extends Scenario {
         assertThat(finish(0, password, "doctor", file)).doesNotContain("FAIL");
         assertThat(finish(1, password, "status", file)).contains("people: 1 documents, 1 dead letters");
         settings.put("cdc.consumer.sasl.jaas.config", JAAS.formatted("\"wrong ${env:SECRET}\""));
-        assertThat(finish(2, password, "run", workerProperties(graphSettings, settings).toString())).contains("Kafka turned the worker away");
+        assertThat(finish(
+                        2,
+                        password,
+                        "run",
+                        workerProperties(graphSettings, settings).toString()))
+                .contains("Kafka turned the worker away");
         settings.put("cdc.consumer.sasl.jaas.config", JAAS.formatted("a b${env:SECRET}"));
         assertThat(finish(
                         2,
