@@ -139,7 +139,8 @@ final class Translator {
             return true;
         }
         StaticBuffer column = StaticArrayBuffer.of(bytes);
-        return bytes.length == 0 || Columns.isUserRelation(bytes)
+        // An empty column makes the parser complain, as it should.
+        return (bytes.length == 0 || Columns.isUserRelation(bytes))
                 ? Columns.header(column).dirID != IDHandler.DirectionID.EDGE_IN_DIR
                 : column.equals(Columns.EXISTENCE) || column.equals(Columns.LABEL) || SchemaEvents.isName(column);
     }
