@@ -167,6 +167,22 @@
                   <goal>check</goal>
                 </goals>
               </execution>
+              <!-- The examples are no module, since they must build on their own. -->
+              <execution>
+                <id>examples</id>
+                <inherited>false</inherited>
+                <phase>validate</phase>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+                <configuration>
+                  <java>
+                    <includes>
+                      <include>examples/*/src/**/*.java</include>
+                    </includes>
+                  </java>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
           <plugin>

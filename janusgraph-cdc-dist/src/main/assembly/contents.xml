@@ -27,6 +27,9 @@
         <include>LICENSE</include>
         <include>NOTICE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>examples/*/pom.xml</include>
+        <include>examples/*/src/**</include>
         <include>docs/**</include>
         <include>deploy/**</include>
       </includes>

@@ -37,7 +37,11 @@ public final class Books {
         try (SearchBarrier barrier = new SearchBarrier(graph)) {
             graph.addVertex("title", "The Sea-Wolf");
             barrier.commitAndAwait(Duration.ofSeconds(10));
-            long found = graph.traversal().V().has("title", Text.textContains("sea")).count().next();
+            long found = graph.traversal()
+                    .V()
+                    .has("title", Text.textContains("sea"))
+                    .count()
+                    .next();
             System.out.println("Books about the sea: " + found);
         }
     }
