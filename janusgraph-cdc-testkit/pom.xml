@@ -198,7 +198,7 @@
   </build>
 
   <profiles>
-    <!-- Other servers, a cluster, and the stock connector's losses, in place of the usual tests. -->
+    <!-- Other servers, a cluster, the stock connector's losses and two slow cases, in place of the usual tests. -->
     <profile>
       <id>wide</id>
       <properties>

@@ -14,6 +14,7 @@ import org.janusgraph.cdc.CdcIndexUpdateWorker;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.Server;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code doctor} and {@code status}. */
@@ -69,6 +70,7 @@ class DoctorIT extends Scenario {
 
     /** A server that takes connections and never answers is the slowest way to be down. */
     @Test
+    @Tag("wide")
     void endsWithin30SecondsWhenNothingAnswers() {
         String file = workerProperties(Map.of(), Map.of()).toString();
         stack.servers().forEach(Server::pause);

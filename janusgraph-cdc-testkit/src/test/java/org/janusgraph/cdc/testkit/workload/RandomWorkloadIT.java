@@ -14,6 +14,7 @@ import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.SharedStack;
 import org.janusgraph.core.JanusGraph;
 import org.janusgraph.core.JanusGraphException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -72,6 +73,7 @@ class RandomWorkloadIT {
     }
 
     @Test
+    @Tag("wide")
     void goesOnAfterCassandraWasKilled(GraphFixture fixture) {
         JanusGraph graph = fixture.open(Mode.CDC_OFF, Map.of("storage.read-time", 2000, "storage.write-time", 2000));
         RandomWorkload.defineSchema(graph);
