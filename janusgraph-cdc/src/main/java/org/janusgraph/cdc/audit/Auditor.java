@@ -119,7 +119,7 @@ public final class Auditor implements AutoCloseable {
         if (!unmanaged.isEmpty()) {
             options.progress.accept("Checking for commits that crossed the backfill");
             Comparison comparison = new Comparison(engine, options, unmanaged, pace, secondLooks, repaired);
-            job.run(Lists.transform(comparison.graphParts(), Part::asRecheck));
+            job.run(comparison.previewParts()).run(Lists.transform(comparison.graphParts(), Part::asRecheck));
             comparison
                     .massDeleteWarning()
                     .ifPresentOrElse(

@@ -43,7 +43,10 @@ final class Comparison {
     private final ElementScanner scanner;
     private final Pace pace;
     private final @Nullable Consumer<Outcome> repaired;
-    private final SeenDocuments seen = new SeenDocuments();
+    private final Preview preview = new Preview();
+    /** The ids of the documents whose elements the scan of the graph has met. */
+    private final Fingerprints seen = new Fingerprints();
+
     private final Semaphore waiting = new Semaphore(MAX_WAITING_SUSPECTS);
     private final Executor later;
 
@@ -64,8 +67,26 @@ final class Comparison {
         this.later = CompletableFuture.delayedExecutor(options.settleTime.toMillis(), TimeUnit.MILLISECONDS, threads);
     }
 
+    /** Run before the graph's parts, these spare them most fetches. Only a whole scan at full speed gains from that. */
+    List<Part> previewParts() {
+        if (options.sample || options.shards > 1 || Double.isFinite(options.rate)) {
+            return List.of();
+        }
+        return perSlice((inspector, slice, slices) -> Part.inMemory(() -> preview.read(inspector, slice, slices)));
+    }
+
     /** Best run after the graph's parts, since each element that those have met spares these a read. */
     List<Part> indexParts() {
+        return perSlice((inspector, slice, slices) -> new Part(
+                "index " + inspector.index.id() + " " + slice + "/" + slices,
+                report -> scanIndex(inspector, slice, slices, report)));
+    }
+
+    private interface SliceWork {
+        Part partFor(Inspector inspector, int slice, int slices);
+    }
+
+    private List<Part> perSlice(SliceWork work) {
         List<Part> parts = new ArrayList<>();
         for (Inspector inspector : inspectors) {
             if (inspector.isAbsent()) {
@@ -74,10 +95,7 @@ final class Comparison {
             // A slice that is a whole shard is read in storage order. A smaller one unpacks a block for each document.
             int slices =
                     options.sample ? 1 : Math.min(MAX_SLICES, engine.retrier().get(inspector.view::shards));
-            IntStream.range(0, slices)
-                    .forEach(slice -> parts.add(new Part(
-                            "index " + inspector.index.id() + " " + slice + "/" + slices,
-                            report -> scanIndex(inspector, slice, slices, report))));
+            IntStream.range(0, slices).forEach(slice -> parts.add(work.partFor(inspector, slice, slices)));
         }
         return parts;
     }
@@ -100,7 +118,9 @@ final class Comparison {
                             .forEach(change ->
                                     seen.add(inspector.index, change.element().documentId()));
                     report.add(inspector.index.name(), Report.Count.EXPECTED, documents.size());
-                    confirmations.add(confirmLater(inspector, inspector.compare(documents, report), report));
+                    List<Suspect> suspects = inspector.compare(
+                            documents, (id, expected) -> preview.holds(inspector.index, id, expected), report);
+                    confirmations.add(confirmLater(inspector, suspects, report));
                 }
                 confirmations.removeIf(Comparison::hasSucceeded);
                 return !options.sample;

@@ -1,16 +1,15 @@
 package org.janusgraph.cdc.audit;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.Element;
@@ -72,33 +71,45 @@ final class Inspector {
         return documents;
     }
 
-    List<Suspect> compare(Map<Change, Document> documents, Report report) {
-        List<Suspect> suspects = new ArrayList<>();
-        if (documents.isEmpty()) {
-            return suspects;
-        }
-        List<Change> changes = List.copyOf(documents.keySet());
-        List<String> ids = Lists.transform(changes, change -> change.element().documentId());
-        List<DocumentSource> found = absent
-                ? Collections.nCopies(ids.size(), view.expected(Document.NONE))
-                : engine.retrier().get(() -> view.fetch(ids));
-        for (int i = 0; i < changes.size(); i++) {
-            Change change = changes.get(i);
+    /** @param cleared given a document's id and what it should hold, says whether it is known to hold that */
+    List<Suspect> compare(Map<Change, Document> documents, BiPredicate<String, DocumentSource> cleared, Report report) {
+        Map<Change, DocumentSource> doubtful = new LinkedHashMap<>();
+        List<String> ids = new ArrayList<>();
+        documents.forEach((change, document) -> {
             try {
-                DocumentSource expected = view.expected(requireNonNull(documents.get(change)));
-                DocumentSource actual = found.get(i);
-                Map<String, Integer> fields = expected.differences(actual, managed);
-                Report.Count kind = actual.isEmpty()
-                        ? Report.Count.MISSING
-                        : expected.isEmpty() ? Report.Count.ORPHANED : Report.Count.STALE;
-                if (!fields.isEmpty() && !(rewritten && kind == Report.Count.STALE)) {
-                    suspects.add(new Suspect(change, index, kind, fields));
+                String id = change.element().documentId();
+                DocumentSource expected = view.expected(document);
+                if (!cleared.test(id, expected)) {
+                    doubtful.put(change, expected);
+                    ids.add(id);
                 }
             } catch (UnreadableException e) {
                 report.add(index.name(), Report.Count.FAILED, change.element(), String.valueOf(e.getMessage()));
             }
-        }
+        });
+        Iterator<DocumentSource> found = fetch(ids).iterator();
+        List<Suspect> suspects = new ArrayList<>();
+        doubtful.forEach((change, expected) -> {
+            DocumentSource actual = found.next();
+            Map<String, Integer> fields = expected.differences(actual, managed);
+            Report.Count kind = actual.isEmpty()
+                    ? Report.Count.MISSING
+                    : expected.isEmpty() ? Report.Count.ORPHANED : Report.Count.STALE;
+            if (!fields.isEmpty() && !(rewritten && kind == Report.Count.STALE)) {
+                suspects.add(new Suspect(change, index, kind, fields));
+            }
+        });
         return suspects;
+    }
+
+    private List<Suspect> compare(Map<Change, Document> documents, Report report) {
+        return compare(documents, (id, expected) -> false, report);
+    }
+
+    private List<DocumentSource> fetch(List<String> ids) {
+        return absent || ids.isEmpty()
+                ? Collections.nCopies(ids.size(), view.expected(Document.NONE))
+                : engine.retrier().get(() -> view.fetch(ids));
     }
 
     /** Reads the elements as they are now, and compares them. */

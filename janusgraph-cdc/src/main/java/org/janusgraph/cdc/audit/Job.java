@@ -7,6 +7,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -47,8 +48,9 @@ final class Job {
     Job run(List<Part> parts) {
         phaseClock.reset().start();
         scanned.set(0);
-        List<Part> left =
-                parts.stream().filter(part -> !resume.isDone(part.name)).collect(Collectors.toList());
+        List<Part> left = parts.stream()
+                .filter(part -> part.name == null || !resume.isDone(part.name))
+                .collect(Collectors.toList());
         if (left.size() < parts.size()) {
             options.progress.accept(
                     String.format("Resuming: %d of %d parts were done", parts.size() - left.size(), parts.size()));
@@ -75,7 +77,10 @@ final class Job {
     }
 
     Report finish(Comparison bothWays) {
-        return run(bothWays.graphParts()).run(bothWays.indexParts()).finish();
+        return run(bothWays.previewParts())
+                .run(bothWays.graphParts())
+                .run(bothWays.indexParts())
+                .finish();
     }
 
     Report finish() {
@@ -94,7 +99,7 @@ final class Job {
                             return rest;
                         },
                         threads)
-                .thenAccept(found -> resume.finish(part.name, found))
+                .thenAccept(found -> Optional.ofNullable(part.name).ifPresent(name -> resume.finish(name, found)))
                 .whenComplete((done, failure) -> {
                     if (failure != null) {
                         ended.completeExceptionally(failure);

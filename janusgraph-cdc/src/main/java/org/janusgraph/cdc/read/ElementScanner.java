@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.Element;
@@ -67,11 +66,11 @@ public final class ElementScanner {
                     part -> slice == null
                             ? graph.edgestore().scan(part, plan.columns)
                             : graph.edgestore().scan(part, slice),
-                    () -> new Vertices(plan),
+                    new Vertices(plan),
                     sink);
         }
         for (SliceQuery slice : relationSlices()) {
-            scan(range, part -> graph.edgestore().scan(part, slice), Relations::new, sink);
+            scan(range, part -> graph.edgestore().scan(part, slice), new Relations(), sink);
         }
     }
 
@@ -80,12 +79,14 @@ public final class ElementScanner {
         void add(Cell cell, Consumer<ElementRead> out);
 
         default void finish(Consumer<ElementRead> out) {}
+
+        /** The cells that follow start at the beginning of a row, which may be the last one again. */
+        default void restart() {}
     }
 
-    private void scan(
-            TokenRange range, Function<TokenRange, CellScan> open, Supplier<Assembler> assemblers, Sink sink) {
+    private void scan(TokenRange range, Function<TokenRange, CellScan> open, Assembler assembler, Sink sink) {
         CellScan cells = retrier.get(() -> open.apply(range));
-        Assembler assembler = assemblers.get();
+        assembler.restart();
         TokenRange rest = range;
         long previousStart = System.nanoTime();
         for (boolean wanted = true; wanted && cells.hasNext(); ) {
@@ -96,8 +97,8 @@ public final class ElementScanner {
             } catch (UnreadableException e) {
                 // Too many tombstones. Narrower ranges have fewer, unless one row has them all.
                 if (rest.canSplit()) {
-                    scan(rest.part(0, 2), open, assemblers, sink);
-                    scan(rest.part(1, 2), open, assemblers, sink);
+                    scan(rest.part(0, 2), open, assembler, sink);
+                    scan(rest.part(1, 2), open, assembler, sink);
                 } else {
                     sink.unreadable("tokens " + rest, e);
                 }
@@ -182,11 +183,26 @@ public final class ElementScanner {
             }
             open = null;
         }
+
+        @Override
+        public void restart() {
+            row = null;
+            open = null;
+        }
     }
 
     private final class Relations implements Assembler {
+        private @Nullable Cell last;
+
         @Override
         public void add(Cell cell, Consumer<ElementRead> out) {
+            // After a restart, these were handed on already.
+            if (last != null
+                    && last.row().equals(cell.row())
+                    && last.entry().getColumn().compareTo(cell.entry().getColumn()) >= 0) {
+                return;
+            }
+            last = cell;
             IDHandler.RelationTypeParse header = UnreadableException.whileParsing(
                     "column", () -> IDHandler.readRelationType(cell.entry().asReadBuffer()));
             Set<Long> indexIds = indexIdsByType.computeIfAbsent(

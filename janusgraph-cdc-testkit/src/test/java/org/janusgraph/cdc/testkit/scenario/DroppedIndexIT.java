@@ -3,13 +3,19 @@ package org.janusgraph.cdc.testkit.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Map;
+import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import org.janusgraph.cdc.MixedIndexRepair;
+import org.janusgraph.cdc.audit.ScanOptions;
 import org.janusgraph.cdc.testkit.fault.Hold;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.fault.Request;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.core.schema.Mapping;
 import org.junit.jupiter.api.Test;
 
 /** Someone deletes the Elasticsearch index under the worker. */
@@ -46,6 +52,28 @@ class DroppedIndexIT extends Scenario {
         assertIndexEqualsGraph();
         assertThat(deadLetters()).isEmpty();
         manage(mgmt -> assertThat(mgmt.get("index.search.cdc.repair-needed")).contains("the search index " + people));
+    }
+
+    @Test
+    void workerWaitsForTheLastMappingOfAnIndexThatIsBeingRemade() {
+        graph = fixture.open(Mode.CDC_ONLY);
+        manage(mgmt -> mgmt.buildIndex("people", Vertex.class)
+                .addKey(key(mgmt, "name", String.class), Mapping.STRING.asParameter())
+                .addKey(key(mgmt, "home.town", String.class), Mapping.STRING.asParameter())
+                .buildMixedIndex("search"));
+        String people = fixture.esIndex("people");
+        JsonNode mappings = stack.search().request("GET", people + "/_mapping", null);
+        stack.search().request("DELETE", people, null);
+        stack.search().request("PUT", people, "{\"aliases\":{\"" + fixture.indexName() + "\":{}}}");
+        CdcIndexUpdateWorker worker = embedWorker();
+
+        addVertex("name", "Ada", "home.town", "London");
+        eventually(() -> assertThat(worker.problem().orElse("")).contains("has no mapping for"));
+        assertThat(stack.search().documents(people)).isEmpty();
+
+        closeLater(MixedIndexRepair.of(graph)).repair(new ScanOptions().settleTime(Duration.ZERO));
+        assertIndexEqualsGraph();
+        assertThat(stack.search().request("GET", people + "/_mapping", null)).isEqualTo(mappings);
     }
 
     @Test

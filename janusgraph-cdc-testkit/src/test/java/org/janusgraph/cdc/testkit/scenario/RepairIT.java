@@ -3,8 +3,15 @@ package org.janusgraph.cdc.testkit.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchStatementBuilder;
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ContiguousSet;
+import com.google.common.collect.Iterables;
+import com.google.common.primitives.Ints;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -19,6 +26,7 @@ import org.janusgraph.cdc.MixedIndexRepair;
 import org.janusgraph.cdc.audit.Report;
 import org.janusgraph.cdc.audit.Report.Count;
 import org.janusgraph.cdc.audit.ScanOptions;
+import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.fault.Request;
 import org.janusgraph.cdc.testkit.oracle.Difference;
@@ -164,6 +172,70 @@ class RepairIT extends Scenario {
 
         assertThat(tools().repair(atOnce()).summary()).isEqualTo("0 expected, 1 failed");
         assertThat(document("people", ada).path("name").asText()).isEqualTo("Ada");
+    }
+
+    @Test
+    void rowBuriedInTombstonesIsReportedCountedOnceAndKeepsTheNotice() {
+        openWithSchema(Mode.CDC_ONLY);
+        Object hub = addVertex("name", "Hub");
+        change(hub, vertex -> IntStream.range(0, 150).forEach(n -> vertex.addEdge("met", vertex, "weight", 1.0)));
+        ByteBuffer row = ((StandardJanusGraph) graph).getIDManager().getKey(hub).asByteBuffer();
+        PreparedStatement delete =
+                stack.cql().prepare("DELETE FROM " + fixture.keyspace() + ".edgestore WHERE key = ? AND column1 = ?");
+        // Behind the live edges, so that every narrower range reads a page of those before it fails.
+        for (List<Integer> columns :
+                Iterables.partition(ContiguousSet.closed(0x7F000000, 0x7F000000 + 100_500), 1_000)) {
+            BatchStatementBuilder batch = BatchStatement.builder(BatchType.UNLOGGED);
+            columns.forEach(column -> batch.addStatement(delete.bind(row, ByteBuffer.wrap(Ints.toByteArray(column)))));
+            stack.cql().execute(batch.build());
+        }
+        try (GraphConnection connection = GraphConnection.borrow(graph)) {
+            connection.storedSettings().requestRepair("search", "a test");
+
+            Report report = tools().repair(atOnce());
+
+            // One vertex and the first page of its edges. The row fails once in each index.
+            assertThat(report.summary()).isEqualTo("101 expected, 101 missing, 101 written, 2 failed");
+            assertThat(connection.storedSettings().repairsNeeded()).containsOnlyKeys("search");
+        }
+    }
+
+    @Test
+    void verifyFetchesOnlyTheDocumentsThatDiffer() {
+        openWithSchema(Mode.CDC_OFF);
+        IntStream.range(0, 1_500).forEach(age -> graph.addVertex("age", age));
+        String stale = IndexRecordUtil.element2String(addVertex("name", "Aa"));
+        // The two names have the same hashCode.
+        stack.search().request("PUT", fixture.esIndex("people") + "/_doc/" + stale, "{\"name\":\"BB\"}");
+        HttpFaultProxy proxy = proxy();
+        MixedIndexRepair tools = closeLater(MixedIndexRepair.of(fixture.open(Mode.CDC_OFF, proxy.graphOverrides())));
+
+        assertThat(tools.verify(atOnce()).summary()).isEqualTo("1,501 expected, 1 stale");
+        assertThat(proxy.requests())
+                .filteredOn(request -> request.path().contains("/_mget"))
+                .isNotEmpty()
+                .allMatch(request -> request.body().equals("{\"ids\":[\"" + stale + "\"]}"));
+    }
+
+    @Test
+    void fewLargeDocumentsAmongSmallOnesAreStillCompared() {
+        graph = fixture.open(Mode.CDC_OFF);
+        manage(mgmt -> mgmt.buildIndex("books", Vertex.class)
+                .addKey(key(mgmt, "text", String.class))
+                .buildMixedIndex("search"));
+        IntStream.range(0, 1_500).forEach(n -> graph.addVertex("text", "short"));
+        graph.tx().commit();
+        // It alone is more than a page may hold.
+        String large = IndexRecordUtil.element2String(addVertex("text", "long" + " ".repeat(5 << 20)));
+        MixedIndexRepair tools = tools();
+        assertThat(tools.verify(atOnce()).summary()).isEqualTo("1,501 expected");
+
+        stack.search()
+                .request(
+                        "POST",
+                        fixture.esIndex("books") + "/_update/" + large,
+                        "{\"script\":\"ctx._source.text += '!'\"}");
+        assertThat(tools.verify(atOnce()).summary()).isEqualTo("1,501 expected, 1 stale");
     }
 
     @Test

@@ -38,6 +38,11 @@ public final class DocumentSource {
         return fields.isEmpty();
     }
 
+    /** The same text for two documents only if they have no {@link #differences}. */
+    public String content() {
+        return fields + " " + expires;
+    }
+
     /**
      * The fields in which {@code actual} differs from this, each with a hash of the two values.
      *

@@ -22,6 +22,7 @@ import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.read.Document;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.write.DocumentWrite;
+import org.janusgraph.cdc.write.IndexMissingException;
 import org.janusgraph.cdc.write.IndexWriter;
 import org.janusgraph.diskstorage.BackendException;
 import org.janusgraph.diskstorage.configuration.Configuration;
@@ -53,7 +54,6 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
             String backingIndex,
             Consumer<String> onLoss) {
         this.keyspace = keyspace;
-
         this.settings = settings;
         this.client = new SearchClient(settings, "Index '" + backingIndex + "'");
         this.expiryField = new ExpiryField(client);
@@ -73,6 +73,11 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
         requireNonNull(provider.get());
         return targets.computeIfAbsent(index.id(), id -> {
             Target target = new Target(client, settings, keyspace, index);
+            // Repair maps one field at a time. A write in between would have the others guessed.
+            if (!target.unmappedFields.isEmpty() && !settings.get(ElasticSearchIndex.USE_EXTERNAL_MAPPINGS)) {
+                throw new IndexMissingException(
+                        "the search index " + target.name + " has no mapping for " + target.unmappedFields);
+            }
             target.claim(client);
             if (!lastUuids.getOrDefault(id, target.uuid).equals(target.uuid)) {
                 onLoss.accept("the search index " + target.name + " was dropped and made anew");

@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import org.apache.http.HttpHost;
 import org.apache.http.entity.ByteArrayEntity;
 import org.apache.http.entity.ContentType;
+import org.elasticsearch.client.HttpAsyncResponseConsumerFactory.HeapBufferedResponseConsumerFactory;
 import org.elasticsearch.client.Request;
 import org.elasticsearch.client.RequestOptions;
 import org.elasticsearch.client.Response;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 final class SearchClient implements Closeable {
     /** Writes dates as JanusGraph's own client does. */
     static final ObjectMapper JSON = new ObjectMapper().disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS);
+
+    private static final int MAX_REPLY_BYTES = 100 << 20;
 
     private final String server;
     private final RestClient http;
@@ -106,9 +109,23 @@ final class SearchClient implements Closeable {
 
     /** Any status but success and the {@code expected} ones is an outage. */
     Reply send(String method, String path, Map<String, String> parameters, byte @Nullable [] body, int... expected) {
+        return send(MAX_REPLY_BYTES, method, path, parameters, body, expected);
+    }
+
+    /** So is a longer reply, which is not read. */
+    Reply send(
+            int maxReplyBytes,
+            String method,
+            String path,
+            Map<String, String> parameters,
+            byte @Nullable [] body,
+            int... expected) {
         Request request = new Request(method, path);
         request.addParameters(parameters);
-        request.setOptions(RequestOptions.DEFAULT.toBuilder().setWarningsHandler(WarningsHandler.PERMISSIVE));
+        RequestOptions.Builder options =
+                RequestOptions.DEFAULT.toBuilder().setWarningsHandler(WarningsHandler.PERMISSIVE);
+        options.setHttpAsyncResponseConsumerFactory(new HeapBufferedResponseConsumerFactory(maxReplyBytes));
+        request.setOptions(options);
         if (body != null) {
             request.setEntity(new ByteArrayEntity(body, ContentType.APPLICATION_JSON));
         }

@@ -3,13 +3,13 @@ package org.janusgraph.cdc.write.elasticsearch;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -23,7 +23,7 @@ import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 
 /** What one search index holds. Only {@link #recreate} changes it. */
 public final class SearchIndexView {
-    private static final String KEEP_ALIVE = "10m";
+    private static final int SIZE_SAMPLE = 20;
 
     private final SearchClient client;
     private final Configuration settings;
@@ -31,6 +31,7 @@ public final class SearchIndexView {
     private final Supplier<ElasticSearchIndex> provider;
     private final ManagedIndex index;
     private final String name;
+    private final Searches searches;
 
     SearchIndexView(
             SearchClient client,
@@ -44,6 +45,7 @@ public final class SearchIndexView {
         this.provider = provider;
         this.index = index;
         this.name = Target.nameOf(settings, index);
+        this.searches = new Searches(client, name, this::check);
     }
 
     /** @throws IndexMissingException unless it is there, this graph's, and has JanusGraph's mappings */
@@ -69,9 +71,9 @@ public final class SearchIndexView {
         }
         // Asked first, so that an index which another shard makes meanwhile is never deleted.
         boolean existed = client.send("GET", SearchClient.path(name, "_alias"), Map.of(), null, 404).status != 404;
-        Set<String> mapped = Set.of();
+        Set<String> unmapped = index.fieldNames();
         try {
-            mapped = target().mappedFields;
+            unmapped = target().unmappedFields;
         } catch (IndexMissingException e) {
             if (e.isForeign()) {
                 throw e;
@@ -86,15 +88,9 @@ public final class SearchIndexView {
             }
         }
         try {
-            for (String field : index.fieldNames()) {
-                if (!mapped.contains(field)) {
-                    provider.get()
-                            .register(
-                                    index.store(),
-                                    field,
-                                    index.fieldInformation().get(field),
-                                    null);
-                }
+            for (String field : unmapped) {
+                provider.get()
+                        .register(index.store(), field, index.fieldInformation().get(field), null);
             }
         } catch (BackendException cause) {
             throw client.outage(ExceptionUtils.getRootCauseMessage(cause));
@@ -128,10 +124,7 @@ public final class SearchIndexView {
         List<DocumentSource> sources = new ArrayList<>();
         for (JsonNode document : documents) {
             if (document.has("found")) {
-                sources.add(new DocumentSource(
-                        index,
-                        document.path("_source"),
-                        document.path("_source").has(ExpiryField.NAME)));
+                sources.add(sourceOf(document));
             }
         }
         if (sources.size() != ids.size()) {
@@ -143,15 +136,13 @@ public final class SearchIndexView {
 
     /** The fields that JanusGraph has registered, and the index has no mapping for. */
     public Set<String> unmappedFields() {
-        return Sets.difference(index.fieldNames(), new Target(client, settings, keyspace, index).mappedFields);
+        return new Target(client, settings, keyspace, index).unmappedFields;
     }
 
     /** As searches see it now. Unlike JanusGraph's provider, which stores scripts and a setting, it changes nothing. */
     long countAsIs() {
         Target unused = new Target(client, settings, keyspace, index);
-        return search(SearchClient.path(name, "_count"), Map.of(), Map.of())
-                .path("count")
-                .asLong();
+        return searches.count().path("count").asLong();
     }
 
     public long count() {
@@ -164,7 +155,7 @@ public final class SearchIndexView {
 
     private JsonNode refreshAndCount() {
         refresh();
-        return search(SearchClient.path(name, "_count"), Map.of(), Map.of());
+        return searches.count();
     }
 
     /** Makes all that was written so far visible to searches. */
@@ -179,52 +170,38 @@ public final class SearchIndexView {
     }
 
     public List<String> randomIds(int count) {
-        Map<String, Object> query = Map.of("function_score", Map.of("random_score", Map.of()));
-        return idsOf(search(
-                SearchClient.path(name, "_search"), Map.of(), Map.of("size", count, "_source", false, "query", query)));
+        return searches.randomHits(count, false).findValuesAsText("_id");
     }
 
     /** Every id of one slice, from 0, a page at a time. */
     public void forEachId(int slice, int slices, int pageSize, Consumer<List<String>> sink) {
-        Map<String, Object> request = new HashMap<>(Map.of("size", pageSize, "_source", false, "sort", "_doc"));
-        if (slices > 1) {
-            request.put("slice", Map.of("id", slice, "max", slices));
-        }
-        String kept = "_scroll_id,timed_out,_shards.failed,hits.hits._id";
-        JsonNode page =
-                search(SearchClient.path(name, "_search"), Map.of("scroll", KEEP_ALIVE, "filter_path", kept), request);
-        while (!idsOf(page).isEmpty()) {
-            sink.accept(idsOf(page));
-            page = search(
-                    "/_search/scroll",
-                    Map.of("filter_path", kept),
-                    Map.of(
-                            "scroll",
-                            KEEP_ALIVE,
-                            "scroll_id",
-                            page.path("_scroll_id").asText()));
-        }
-        client.send(
-                "DELETE",
-                "/_search/scroll",
-                Map.of(),
-                SearchClient.json(Map.of("scroll_id", page.path("_scroll_id").asText())),
-                404);
+        searches.scroll(slice, slices, pageSize, false, hits -> {
+            sink.accept(hits.findValuesAsText("_id"));
+            return true;
+        });
     }
 
-    /** An answer from only some of the shards comes with status 200. */
-    private JsonNode search(String path, Map<String, String> parameters, Map<String, Object> request) {
-        SearchClient.Reply reply = client.send("POST", path, parameters, SearchClient.json(request), 404);
-        if (reply.status == 404
-                || reply.body.at("/_shards/failed").asInt() > 0
-                || reply.body.path("timed_out").asBoolean()) {
-            check();
-            throw client.outage(name + " did not answer a search from all of its shards");
-        }
-        return reply.body;
+    /** The size of the largest of a few documents. */
+    public int documentBytes() {
+        return Streams.stream(searches.randomHits(SIZE_SAMPLE, true))
+                .mapToInt(hit -> SearchClient.json(hit).length)
+                .max()
+                .orElse(1);
     }
 
-    private static List<String> idsOf(JsonNode page) {
-        return page.at("/hits/hits").findValuesAsText("_id");
+    /** Every id of one slice with its document, as of the last refresh, for as long as the sink returns true. */
+    public void forEachDocument(int slice, int slices, int pageSize, BiPredicate<String, DocumentSource> sink) {
+        searches.scroll(
+                slice,
+                slices,
+                pageSize,
+                true,
+                hits -> Streams.stream(hits)
+                        .allMatch(hit -> sink.test(hit.path("_id").asText(), sourceOf(hit))));
+    }
+
+    private DocumentSource sourceOf(JsonNode found) {
+        return new DocumentSource(
+                index, found.path("_source"), found.path("_source").has(ExpiryField.NAME));
     }
 }

@@ -1,8 +1,10 @@
 package org.janusgraph.cdc.write.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import com.typesafe.config.ConfigFactory;
 import java.time.Duration;
 import java.util.Locale;
@@ -24,7 +26,7 @@ final class Target {
     final String name;
     final String writeName;
     final String uuid;
-    final Set<String> mappedFields;
+    final Set<String> unmappedFields;
 
     /** For how long the index remembers the version of a deleted document. */
     final Duration fenceLife;
@@ -73,7 +75,7 @@ final class Target {
                     + " was dropped, and another writer has brought it back with guessed mappings");
         }
         uuid = found.at("/settings/index/uuid").asText();
-        mappedFields = ImmutableSet.copyOf(fields.fieldNames());
+        unmappedFields = ImmutableSet.copyOf(Sets.filter(index.fieldNames(), field -> !isMapped(fields, field)));
         mapsExpiry = fields.has(ExpiryField.NAME);
         fenceLife = Comparators.max(MIN_FENCE_LIFE, gcDeletes(found));
         // If the name is the user's own alias, they may point it elsewhere, and we must follow.
@@ -84,6 +86,17 @@ final class Target {
     static String nameOf(Configuration settings, ManagedIndex index) {
         return ElasticSearchIndex.determineIndexName(settings) + "_"
                 + index.store().toLowerCase(Locale.ROOT);
+    }
+
+    /** Elasticsearch maps a name with dots as nested objects. */
+    private static boolean isMapped(JsonNode fields, String field) {
+        JsonNode level = fields;
+        JsonNode mapping = fields;
+        for (String part : Splitter.on('.').split(field)) {
+            mapping = level.path(part);
+            level = mapping.path("properties");
+        }
+        return !mapping.isMissingNode();
     }
 
     /** Makes {@link #writeName} exist. */

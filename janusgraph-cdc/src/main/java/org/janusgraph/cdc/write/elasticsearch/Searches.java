@@ -1,0 +1,75 @@
+package org.janusgraph.cdc.write.elasticsearch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Searches of one index that count only if every shard has answered. */
+final class Searches {
+    /** A page of the longest ids fits, and so does a page of each thread in the heap. */
+    private static final int MAX_REPLY_BYTES = 4 << 20;
+
+    private static final String KEEP_ALIVE = "10m";
+    private static final String KEPT = "_scroll_id,timed_out,_shards.failed,hits.hits._id,hits.hits._source";
+
+    private final SearchClient client;
+    private final String name;
+    private final Runnable requireIndex;
+
+    Searches(SearchClient client, String name, Runnable requireIndex) {
+        this.client = client;
+        this.name = name;
+        this.requireIndex = requireIndex;
+    }
+
+    JsonNode count() {
+        return send(SearchClient.path(name, "_count"), Map.of(), Map.of());
+    }
+
+    JsonNode randomHits(int count, boolean withSource) {
+        Map<String, Object> query = Map.of("function_score", Map.of("random_score", Map.of()));
+        return hitsOf(send(
+                SearchClient.path(name, "_search"),
+                Map.of("filter_path", KEPT),
+                Map.of("size", count, "_source", withSource, "query", query)));
+    }
+
+    /** One slice, from 0, in storage order. The sink gets each page's hits, and returns whether to go on. */
+    void scroll(int slice, int slices, int pageSize, boolean withSource, Predicate<JsonNode> sink) {
+        Map<String, Object> request = new HashMap<>(Map.of("size", pageSize, "_source", withSource, "sort", "_doc"));
+        if (slices > 1) {
+            request.put("slice", Map.of("id", slice, "max", slices));
+        }
+        JsonNode page =
+                send(SearchClient.path(name, "_search"), Map.of("scroll", KEEP_ALIVE, "filter_path", KEPT), request);
+        while (!hitsOf(page).isEmpty() && sink.test(hitsOf(page))) {
+            page = send(
+                    "/_search/scroll",
+                    Map.of("filter_path", KEPT),
+                    Map.of("scroll", KEEP_ALIVE, "scroll_id", scrollOf(page)));
+        }
+        client.send("DELETE", "/_search/scroll", Map.of(), SearchClient.json(Map.of("scroll_id", scrollOf(page))), 404);
+    }
+
+    /** An answer from only some of the shards comes with status 200. */
+    private JsonNode send(String path, Map<String, String> parameters, Map<String, Object> request) {
+        SearchClient.Reply reply =
+                client.send(MAX_REPLY_BYTES, "POST", path, parameters, SearchClient.json(request), 404);
+        if (reply.status == 404
+                || reply.body.at("/_shards/failed").asInt() > 0
+                || reply.body.path("timed_out").asBoolean()) {
+            requireIndex.run();
+            throw client.outage(name + " did not answer a search from all of its shards");
+        }
+        return reply.body;
+    }
+
+    private static JsonNode hitsOf(JsonNode page) {
+        return page.at("/hits/hits");
+    }
+
+    private static String scrollOf(JsonNode page) {
+        return page.path("_scroll_id").asText();
+    }
+}
