@@ -40,6 +40,13 @@
     <dependency>
       <groupId>io.github.janusgraphcdc</groupId>
       <artifactId>janusgraph-cdc</artifactId>
+      <exclusions>
+        <!-- The driver's optional native clock, which slows every start. JanusGraph stamps writes itself. -->
+        <exclusion>
+          <groupId>com.github.jnr</groupId>
+          <artifactId>jnr-posix</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

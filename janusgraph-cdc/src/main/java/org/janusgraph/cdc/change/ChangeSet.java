@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.change;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -8,6 +9,10 @@ import java.util.Map;
 
 /** Changes coalesced by element. Not thread-safe: it is filled by one thread, then handed on. */
 public final class ChangeSet {
+    private static final Comparator<Change> STORAGE_ORDER = Comparator.comparing(
+                    (Change change) -> change.element().row())
+            .thenComparing(change -> Iterables.getFirst(change.columns(), Columns.EXISTENCE));
+
     private final Map<Element, Change> changes = new HashMap<>();
 
     public static ChangeSet of(Iterable<Element> elements) {
@@ -31,10 +36,10 @@ public final class ChangeSet {
         return changes.size();
     }
 
-    /** Sorted by row, so that a vertex and its relations share a query. */
+    /** A vertex and its relations then share a query, and a wide row's query stays within a few of its disk blocks. */
     public List<Change> inRowOrder() {
         List<Change> sorted = new ArrayList<>(changes.values());
-        sorted.sort(Comparator.comparing(change -> change.element().row()));
+        sorted.sort(STORAGE_ORDER);
         return sorted;
     }
 }

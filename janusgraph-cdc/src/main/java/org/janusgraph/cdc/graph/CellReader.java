@@ -14,6 +14,8 @@ import com.datastax.oss.driver.api.core.loadbalancing.NodeDistance;
 import com.datastax.oss.driver.api.core.metadata.Metadata;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodec;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import com.google.common.base.Preconditions;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -40,6 +42,9 @@ public final class CellReader {
 
     /** Cassandra's code for a read that it aborted over the row's tombstones. */
     private static final int TOO_MANY_TOMBSTONES = 1;
+
+    /** Looking it up would cost reflection for every query. */
+    private static final TypeCodec<List<ByteBuffer>> BLOBS = TypeCodecs.listOf(TypeCodecs.BLOB);
 
     private final CqlSession session;
     private final CqlIdentifier keyspace;
@@ -119,7 +124,7 @@ public final class CellReader {
     /** Reads each of the columns in each of the rows, {@value #PAGE_CELLS} pairs at most. */
     public void read(Collection<StaticBuffer> rows, Collection<StaticBuffer> columns, Consumer<Cell> sink) {
         Preconditions.checkArgument(rows.size() * columns.size() <= PAGE_CELLS, "Too many cells for one query");
-        execute(byColumns.bind().setList(1, bytes(columns), ByteBuffer.class), rows, sink);
+        execute(byColumns.bind().set(1, bytes(columns), BLOBS), rows, sink);
     }
 
     /** Reads the range in each of the rows, a page at a time. */
@@ -143,10 +148,8 @@ public final class CellReader {
 
     private void execute(BoundStatement statement, Collection<StaticBuffer> rows, Consumer<Cell> sink) {
         List<ByteBuffer> keys = bytes(rows);
-        BoundStatement query = statement
-                .setList(0, keys, ByteBuffer.class)
-                .setRoutingKey(keys.get(0))
-                .setPageSize(PAGE_CELLS);
+        BoundStatement query =
+                statement.set(0, keys, BLOBS).setRoutingKey(keys.get(0)).setPageSize(PAGE_CELLS);
         for (ByteBuffer next = page(query, sink); next != null; ) {
             next = page(query.setPagingState(next), sink);
         }
