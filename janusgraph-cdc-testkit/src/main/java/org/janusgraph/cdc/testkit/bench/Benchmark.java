@@ -62,6 +62,9 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--runs", description = "Runs of our daemon per workload.")
     private int runs = 3;
 
+    @Option(names = "--warm-ups", description = "Untimed runs before those, so that no contender meets cold servers.")
+    private int warmUps = 1;
+
     @Option(names = "--daemons", description = "How many of our daemons share a run.")
     private int daemons = 1;
 
@@ -136,7 +139,9 @@ public final class Benchmark implements Callable<Integer> {
 
     private boolean compare(Backlog backlog, int embedded, boolean withScans) {
         Duration own = Duration.ofMinutes(30);
-        Run ours = time("daemon", runs, () -> backlog.drain(new Contender("", "", Map.of(), daemons), own));
+        Supplier<Run> daemon = () -> backlog.drain(new Contender("", "", Map.of(), daemons), own);
+        boolean correct = warmUps == 0 || time("warm-up", warmUps, daemon).problem() == null;
+        Run ours = time("daemon", runs, daemon);
         Duration theirs = ours.time().multipliedBy(limit);
         Map.Entry<Long, Duration> ceiling = ours.problem() == null ? backlog.ceiling() : Map.entry(0L, Duration.ZERO);
         long documents = ceiling.getKey();
@@ -144,7 +149,7 @@ public final class Benchmark implements Callable<Integer> {
                 "  %,d documents change. Elasticsearch alone takes %.1f s for them.%n",
                 documents, Run.seconds(ceiling.getValue()));
         report("daemon", ours, ours, backlog.events, documents);
-        boolean correct = ours.problem() == null;
+        correct &= ours.problem() == null;
         if (embedded > 0) {
             Run run = time("embedded", embedded, () -> backlog.drain(new Contender(null, "", Map.of(), 1), own));
             report("embedded", run, ours, backlog.events, documents);
