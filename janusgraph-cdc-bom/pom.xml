@@ -107,4 +107,16 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+  <build>
+    <pluginManagement>
+      <plugins>
+        <!-- With no parent to name it, `mvn spotless:apply` would stop at this module. -->
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>2.46.1</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>
