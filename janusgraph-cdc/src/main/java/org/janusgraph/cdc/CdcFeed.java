@@ -29,10 +29,7 @@ public final class CdcFeed implements AutoCloseable {
 
     private CdcFeed(JanusGraph graph, CdcWorkerConfiguration configuration, Supplier<FeedOutput> output) {
         crew = Feed.start(GraphConnection.borrow(graph), configuration.settings(), configuration.decoder(), output);
-        CompletableFuture<Void> unused = crew.ended().exceptionally(cause -> {
-            LOG.error("The change feed has stopped", cause.getCause());
-            return null;
-        });
+        crew.logFailure(LOG, "The change feed has stopped");
     }
 
     /**

@@ -29,6 +29,7 @@ public final class CdcIndexUpdateWorker implements AutoCloseable {
         this.graph = graph;
         this.worker =
                 Worker.start(graph, configuration.settings(), configuration.decoder(), configuration.meterRegistry());
+        worker.crew().logFailure(LOG, "The CDC worker has stopped, and the index will fall behind");
     }
 
     /**
@@ -37,12 +38,7 @@ public final class CdcIndexUpdateWorker implements AutoCloseable {
      * @throws CdcConfigurationException if the settings do not fit the graph
      */
     public static CdcIndexUpdateWorker start(JanusGraph graph, CdcWorkerConfiguration configuration) {
-        CdcIndexUpdateWorker started = new CdcIndexUpdateWorker(GraphConnection.borrow(graph), configuration);
-        CompletableFuture<Void> unused = started.ended().exceptionally(cause -> {
-            LOG.error("The CDC worker has stopped, and the index will fall behind", cause.getCause());
-            return null;
-        });
-        return started;
+        return new CdcIndexUpdateWorker(GraphConnection.borrow(graph), configuration);
     }
 
     /** False once it is closed, or a failure has stopped it. An outage does not stop it. */

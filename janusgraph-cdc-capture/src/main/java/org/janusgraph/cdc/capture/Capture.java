@@ -69,9 +69,8 @@ final class Capture {
             ledger.lastSaved().ifPresent(health::currentAsOf);
             yaml.initialiseCassandra(state);
             DiskMetrics.register(registry, cdcRaw, limit, kept, ledger);
-            Connector connector = new Connector(settings.connector(), node.session());
-            Publisher publisher =
-                    new Publisher(settings, connector.queue(), Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
+            Publisher publisher = new Publisher(settings, Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
+            Connector connector = new Connector(settings.connector(), node.session(), publisher.newEntrance());
             Thread thread = new Thread(publisher, "publisher");
             thread.setUncaughtExceptionHandler((dead, cause) -> CaptureMain.die(cause));
             thread.start();

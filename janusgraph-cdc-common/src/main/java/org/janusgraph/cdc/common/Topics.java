@@ -10,6 +10,9 @@ import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Creates topics, since the broker's own defaults fit none of ours. */
 public final class Topics {
+    /** Cassandra's largest mutation, in Base64. */
+    public static final int MAX_RECORD_BYTES = 30_000_000;
+
     private Topics() {}
 
     /** Closes the client. */

@@ -1,9 +1,8 @@
 package org.janusgraph.cdc.apply;
 
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.common.Generations;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class RecentVisits {
     private static final int GENERATION_SIZE = 75_000;
 
-    private volatile Map<Element, Visit> young = new ConcurrentHashMap<>();
-    private volatile Map<Element, Visit> old = Map.of();
+    private final Generations<Element, Visit> visits = new Generations<>(GENERATION_SIZE);
 
     private static final class Visit {
         final long startNanos;
@@ -32,8 +30,7 @@ final class RecentVisits {
 
     /** A change of schema makes new {@link ManagedIndex} objects, and so voids every visit. */
     boolean cover(Change change, ManagedIndex index) {
-        Visit visit = young.get(change.element());
-        for (visit = visit != null ? visit : old.get(change.element()); visit != null; visit = visit.other) {
+        for (Visit visit = visits.get(change.element()); visit != null; visit = visit.other) {
             if (visit.index == index) {
                 return change.isSeenByReadAt(visit.startNanos);
             }
@@ -43,19 +40,11 @@ final class RecentVisits {
 
     /** @param startNanos taken before the read, and the same for all of the element's indexes */
     void add(Element element, ManagedIndex index, long startNanos) {
-        young.compute(
-                element,
-                (same, last) ->
-                        new Visit(startNanos, index, last != null && last.startNanos == startNanos ? last : null));
-        if (young.size() >= GENERATION_SIZE) {
-            age();
-        }
-    }
-
-    private synchronized void age() {
-        if (young.size() >= GENERATION_SIZE) {
-            old = young;
-            young = new ConcurrentHashMap<>();
-        }
+        visits.young()
+                .compute(
+                        element,
+                        (same, last) -> new Visit(
+                                startNanos, index, last != null && last.startNanos == startNanos ? last : null));
+        visits.ageIfFull();
     }
 }

@@ -6,11 +6,11 @@ import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.janusgraph.cdc.common.AtomicFile;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.jspecify.annotations.Nullable;
 
@@ -53,12 +53,11 @@ final class ResumeFile {
         report.addAll(found);
         if (file != null) {
             try {
-                Path next = Path.of(file + ".next");
-                MoreFiles.createParentDirectories(next);
-                JSON.writeValue(
-                        next.toFile(),
-                        Map.of("version", VERSION, "job", job, "done", done, "indexes", report.toJson()));
-                Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+                MoreFiles.createParentDirectories(file);
+                AtomicFile.write(
+                        file,
+                        JSON.writeValueAsBytes(
+                                Map.of("version", VERSION, "job", job, "done", done, "indexes", report.toJson())));
             } catch (IOException e) {
                 throw unusable(file, e);
             }

@@ -27,19 +27,18 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.common.KafkaErrors;
+import org.janusgraph.cdc.common.SettingChecks;
+import org.janusgraph.cdc.common.Topics;
 import org.janusgraph.cdc.common.Typos;
 
 /** The settings of every Kafka client that we open. All of them share the user's {@code cdc.consumer.*}. */
 public final class KafkaSettings {
-    /** Cassandra's largest mutation, in Base64. */
-    public static final int MAX_RECORD_BYTES = 30_000_000;
-
     /** The guarantee rests on these, so the user can give only a value that means the same. */
-    private static final Map<String, Set<String>> FIXED = Map.of(
-            ENABLE_AUTO_COMMIT_CONFIG, Set.of("false"),
-            AUTO_OFFSET_RESET_CONFIG, Set.of("earliest", "none"),
-            KEY_DESERIALIZER_CLASS_CONFIG, Set.of(ByteArrayDeserializer.class.getName()),
-            VALUE_DESERIALIZER_CLASS_CONFIG, Set.of(ByteArrayDeserializer.class.getName()));
+    private static final Map<String, List<String>> FIXED = Map.of(
+            ENABLE_AUTO_COMMIT_CONFIG, List.of("false"),
+            AUTO_OFFSET_RESET_CONFIG, List.of("earliest", "none"),
+            KEY_DESERIALIZER_CLASS_CONFIG, List.of(ByteArrayDeserializer.class.getName()),
+            VALUE_DESERIALIZER_CLASS_CONFIG, List.of(ByteArrayDeserializer.class.getName()));
 
     private final Map<String, Object> consumer = new HashMap<>();
 
@@ -74,11 +73,11 @@ public final class KafkaSettings {
     }
 
     private static void checkOverride(String name, String value) {
-        Set<String> allowed = FIXED.get(name);
-        if (allowed != null && allowed.stream().noneMatch(value::equalsIgnoreCase)) {
-            throw new CdcConfigurationException(
-                    Setting.KAFKA_PREFIX + name + "=" + value + " could lose changes. Remove it: the worker sets it.");
-        }
+        SettingChecks.requireFixed(
+                Setting.KAFKA_PREFIX + name,
+                value,
+                FIXED.getOrDefault(name, List.of()),
+                "Another value could lose changes.");
         String nearest = Typos.nearest(name, ConsumerConfig.configNames());
         if (Typos.isSlipFor(name, nearest)) {
             throw Typos.unknownKey(Setting.KAFKA_PREFIX + name, Setting.KAFKA_PREFIX + nearest);
@@ -111,7 +110,7 @@ public final class KafkaSettings {
                 ProducerConfig.BATCH_SIZE_CONFIG,
                 256 << 10,
                 ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-                MAX_RECORD_BYTES));
+                Topics.MAX_RECORD_BYTES));
         return open(() -> new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()));
     }
 

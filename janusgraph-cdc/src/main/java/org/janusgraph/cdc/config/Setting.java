@@ -1,9 +1,9 @@
 package org.janusgraph.cdc.config;
 
 import com.google.common.collect.Range;
-import com.google.common.primitives.Ints;
 import java.util.Objects;
 import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.SettingChecks;
 import org.jspecify.annotations.Nullable;
 
 /** Every key of {@code cdc.properties}. A test keeps docs/configuration.md in step with this list. */
@@ -64,11 +64,8 @@ public enum Setting {
         if (value.isEmpty()) {
             throw new CdcConfigurationException(key + " is empty. Give it a value.");
         }
-        Integer number = Ints.tryParse(value);
-        if (range != null && (number == null || !range.contains(number))) {
-            throw new CdcConfigurationException(String.format(
-                    "%s must be a whole number from %d to %d, but is '%s'.",
-                    key, range.lowerEndpoint(), range.upperEndpoint(), value));
+        if (range != null) {
+            SettingChecks.requireRange(key, value, range);
         }
     }
 }

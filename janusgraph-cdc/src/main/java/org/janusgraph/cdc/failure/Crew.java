@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /** Threads that stop together: when asked to, or when one of them dies. */
 public final class Crew {
@@ -67,6 +68,14 @@ public final class Crew {
                 Uninterruptibles.joinUninterruptibly(thread, time.minus(waited.elapsed()));
             }
         }
+    }
+
+    /** An embedder may never look at {@link #ended}. */
+    public void logFailure(Logger log, String message) {
+        CompletableFuture<Void> unused = ended.exceptionally(cause -> {
+            log.error(message, cause);
+            return null;
+        });
     }
 
     /** Completes when all has stopped, exceptionally if a failure stopped it. */

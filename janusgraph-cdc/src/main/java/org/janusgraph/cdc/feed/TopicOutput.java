@@ -9,7 +9,7 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.config.KafkaSettings;
+import org.janusgraph.cdc.common.Topics;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.config.WorkerSettings;
 import org.janusgraph.cdc.consume.TopicWriter;
@@ -24,8 +24,7 @@ final class TopicOutput implements FeedOutput {
                 settings.kafka(),
                 new NewTopic(settings.text(Setting.FEED_TOPIC), Optional.empty(), Optional.empty())
                         .configs(Map.of(
-                                TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-                                Integer.toString(KafkaSettings.MAX_RECORD_BYTES))));
+                                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Topics.MAX_RECORD_BYTES))));
     }
 
     @Override

@@ -3,12 +3,11 @@ package org.janusgraph.cdc.feed;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.janusgraph.cdc.change.Columns;
+import org.janusgraph.cdc.common.Generations;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.schema.TypeCatalog;
@@ -23,8 +22,7 @@ final class VertexLabels {
 
     private final GraphConnection graph;
     private final TypeCatalog types;
-    private Map<StaticBuffer, Known> young = new HashMap<>();
-    private Map<StaticBuffer, Known> old = Map.of();
+    private final Generations<StaticBuffer, Known> recent = new Generations<>(GENERATION_SIZE);
 
     private static final class Known {
         final long label;
@@ -44,12 +42,12 @@ final class VertexLabels {
     /** Returns the label's id. */
     long learn(StaticBuffer row, Entry labelCell) {
         long label = (Long) types.parseHeader(labelCell).getOtherVertexId();
-        young.put(row, new Known(label));
+        recent.young().put(row, new Known(label));
         return label;
     }
 
     void removed(StaticBuffer row, long time) {
-        Known known = find(row);
+        Known known = recent.get(row);
         if (known != null) {
             known.removedAt = time;
         }
@@ -73,7 +71,7 @@ final class VertexLabels {
                     learn(cell.row(), cell.entry());
                 } else {
                     // A label comes after it in the row.
-                    young.put(cell.row(), new Known(FeedFilter.DEFAULT_LABEL));
+                    recent.young().put(cell.row(), new Known(FeedFilter.DEFAULT_LABEL));
                 }
             });
         } catch (UnreadableException e) {
@@ -84,20 +82,12 @@ final class VertexLabels {
     /** Null if the vertex was gone before we learnt it. */
     @Nullable
     Long of(StaticBuffer row, long time) {
-        Known known = find(row);
+        Known known = recent.get(row);
         return known == null || time > known.removedAt ? null : known.label;
-    }
-
-    private @Nullable Known find(StaticBuffer row) {
-        Known known = young.get(row);
-        return known != null ? known : old.get(row);
     }
 
     /** Call between deliveries, so that none loses what it has fetched. */
     void age() {
-        if (young.size() >= GENERATION_SIZE) {
-            old = young;
-            young = new HashMap<>();
-        }
+        recent.ageIfFull();
     }
 }

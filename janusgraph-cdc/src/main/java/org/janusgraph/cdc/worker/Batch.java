@@ -27,12 +27,12 @@ final class Batch {
     final Checkpoint checkpoint = new Checkpoint();
     final long startNanos = System.nanoTime();
     final Map<TopicPartition, Instant> newestWrites = new HashMap<>();
-    /** When some of the changes were committed. */
+    /** When some of the changes were committed. None is a delayed one, which outlives its batch. */
     final List<Instant> sampledWrites = new ArrayList<>();
 
     long events;
-    /** Changes before coalescing. */
-    long named;
+    /** Changes that need no delay, before coalescing. */
+    long immediate;
 
     void sample(Instant written) {
         if (sampledWrites.size() < MAX_SAMPLES) {
@@ -47,8 +47,8 @@ final class Batch {
             public void changed(Change change, int delaySeconds) {
                 long due = knownSinceNanos + TimeUnit.SECONDS.toNanos(delaySeconds);
                 change.visibleFrom(due);
-                named++;
                 if (delaySeconds == 0 || due <= startNanos) {
+                    immediate++;
                     changes.add(change);
                 } else {
                     delayed.at((Math.floorDiv(due, TICK_NANOS) + 1) * TICK_NANOS)

@@ -99,9 +99,9 @@ final class Intake implements Runnable {
             if (Signal.HEARTBEAT.isIn(event.column())) {
                 heartbeat.heard(slice.partition(), event.row());
             }
-            long before = batch.named;
+            long before = batch.immediate;
             classifier.classify(event, catalog, sink);
-            if (!sampled && batch.named > before) {
+            if (!sampled && batch.immediate > before) {
                 sampled = true;
                 timeOf(event).ifPresent(batch::sample);
             }

@@ -3,7 +3,7 @@ package org.janusgraph.cdc.capture.node;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.primitives.Ints;
+import com.google.common.collect.Range;
 import io.debezium.config.Configuration;
 import io.debezium.config.Field;
 import io.debezium.connector.cassandra.CassandraConnectorConfig;
@@ -18,6 +18,8 @@ import java.util.TreeSet;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.common.PropertiesFile;
+import org.janusgraph.cdc.common.SettingChecks;
+import org.janusgraph.cdc.common.Topics;
 import org.janusgraph.cdc.common.Typos;
 
 /** {@code capture.properties}: Debezium's keys, checked, over fast and safe defaults. */
@@ -44,7 +46,6 @@ public final class CaptureSettings {
             .put(HTTP_PORT, "8000")
             .put(STALL, "30000")
             .put(POLL, "20")
-            .put("poll.interval.ms", "5")
             .put(PARTITIONS, "12")
             .put(REPLICATION, "-1")
             .put("key.converter", "org.apache.kafka.connect.json.JsonConverter")
@@ -54,8 +55,7 @@ public final class CaptureSettings {
             .put(PRODUCER + "linger.ms", "20")
             .put(PRODUCER + "batch.size", "262144")
             .put(PRODUCER + "compression.type", "lz4")
-            // Cassandra's largest mutation, in Base64.
-            .put(MAX_RECORD, "30000000")
+            .put(MAX_RECORD, Integer.toString(Topics.MAX_RECORD_BYTES))
             .buildOrThrow();
 
     /** The guarantee rests on these, so the user can give only a value that means the same. */
@@ -91,8 +91,7 @@ public final class CaptureSettings {
         }
         requireRange(HTTP_PORT, 0, 65_535);
         requireRange(REPLICATION, -1, Short.MAX_VALUE);
-        List.of(STALL, POLL, PARTITIONS, MAX_RECORD, "poll.interval.ms")
-                .forEach(key -> requireRange(key, 1, Integer.MAX_VALUE));
+        List.of(STALL, POLL, PARTITIONS, MAX_RECORD).forEach(key -> requireRange(key, 1, Integer.MAX_VALUE));
     }
 
     private static void check(String key, String value, Set<String> known) {
@@ -101,19 +100,12 @@ public final class CaptureSettings {
                 && (OPEN_PREFIXES.stream().noneMatch(key::startsWith) || Typos.isSlipFor(key, nearest))) {
             throw Typos.unknownKey(key, nearest);
         }
-        List<String> allowed = FIXED.get(key);
-        if (allowed != null && allowed.stream().noneMatch(value::equalsIgnoreCase)) {
-            throw new CdcConfigurationException(
-                    key + " can only be " + allowed.get(0) + " here. Remove it. See docs/capture.md for the reason.");
-        }
+        SettingChecks.requireFixed(
+                key, value, FIXED.getOrDefault(key, List.of()), "See docs/capture.md for the reason.");
     }
 
     private void requireRange(String key, int min, int max) {
-        Integer number = Ints.tryParse(text(key));
-        if (number == null || number < min || number > max) {
-            throw new CdcConfigurationException(
-                    "%s must be a whole number from %d to %d, but is '%s'.".formatted(key, min, max, text(key)));
-        }
+        SettingChecks.requireRange(key, text(key), Range.closed(min, max));
     }
 
     private Set<String> knownKeys() {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Publisher implements Runnable {
     public static final String EDGESTORE = "edgestore";
 
-    private final ChangeEventQueue<Event> queue;
+    private final Handover queue;
     private final Counter records;
     private final RowEmitter emitter;
     // Both since the last receipt.
@@ -31,10 +31,15 @@ public final class Publisher implements Runnable {
         }
     }
 
-    public Publisher(CaptureSettings settings, ChangeEventQueue<Event> queue, Counter records) {
-        this.queue = queue;
+    public Publisher(CaptureSettings settings, Counter records) {
+        this.queue = new Handover(settings.connector().maxQueueSize());
         this.records = records;
         this.emitter = new RowEmitter(settings);
+    }
+
+    /** Where the connector is to put its records. */
+    public ChangeEventQueue<Event> newEntrance() {
+        return queue.entrance();
     }
 
     /**
@@ -52,7 +57,7 @@ public final class Publisher implements Runnable {
     public void run() {
         try {
             while (true) {
-                for (Event event : queue.poll()) {
+                for (Event event : queue.takeAll()) {
                     if (event instanceof Receipt receipt) {
                         answer(receipt);
                     } else if (failure == null) {

@@ -9,9 +9,7 @@ import io.debezium.spi.topic.TopicNamingStrategy;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -32,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class RowEmitter {
     private @Nullable KafkaProducer<byte[], byte[]> producer;
     private final CaptureSettings settings;
-    private final Set<String> topics = new HashSet<>();
+    private final Map<KeyspaceTable, String> topics = new HashMap<>();
     private final TopicNamingStrategy<KeyspaceTable> naming;
     private final Converter keys;
     private final Converter values;
@@ -69,9 +67,11 @@ final class RowEmitter {
     @SuppressWarnings("FutureReturnValueIgnored") // The callback gets the result.
     void emit(Record record, Callback sent) throws ExecutionException {
         KeyspaceTable table = record.getSource().keyspaceTable;
-        String topic = naming.dataChangeTopic(table);
-        if (!topics.contains(topic)) {
+        String topic = topics.get(table);
+        if (topic == null) {
+            topic = naming.dataChangeTopic(table);
             create(topic);
+            topics.put(table, topic);
         }
         byte[] key;
         byte[] value;
@@ -93,7 +93,6 @@ final class RowEmitter {
                                 settings.number(CaptureSettings.REPLICATION))
                         .configs(Map.of(
                                 TopicConfig.MAX_MESSAGE_BYTES_CONFIG, settings.text(CaptureSettings.MAX_RECORD))));
-        topics.add(topic);
     }
 
     private @Nullable Integer partitionOf(String topic, Record record) {

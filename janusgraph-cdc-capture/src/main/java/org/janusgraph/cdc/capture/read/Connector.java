@@ -33,9 +33,11 @@ import org.janusgraph.cdc.common.Signal;
 /** The released connector's parts that turn mutations into records, given our schema and no offsets of their own. */
 public final class Connector extends DefaultCassandraConnectorContext {
     final TableCatalog tables;
+    private final ChangeEventQueue<Event> queue;
 
-    public Connector(CassandraConnectorConfig config, CqlSession session) {
+    public Connector(CassandraConnectorConfig config, CqlSession session, ChangeEventQueue<Event> queue) {
         super(config);
+        this.queue = queue;
         Cassandra5TypeProvider types = new Cassandra5TypeProvider();
         CassandraTypeDeserializer.init(
                 types.deserializers(),
@@ -45,8 +47,9 @@ public final class Connector extends DefaultCassandraConnectorContext {
         tables = new TableCatalog(config, session);
     }
 
-    public ChangeEventQueue<Event> queue() {
-        return getQueues().get(0);
+    @Override
+    public List<ChangeEventQueue<Event>> getQueues() {
+        return List.of(queue);
     }
 
     /** Its public wrapper would hide every read error from us. */
@@ -86,7 +89,7 @@ public final class Connector extends DefaultCassandraConnectorContext {
                             schema.keySchema(),
                             schema.valueSchema(),
                             false,
-                            queue()::enqueue);
+                            queue::enqueue);
                 });
     }
 

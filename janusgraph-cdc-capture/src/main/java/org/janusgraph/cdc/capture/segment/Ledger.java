@@ -9,13 +9,13 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.janusgraph.cdc.common.AtomicFile;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -101,9 +101,7 @@ public final class Ledger implements Closeable {
     }
 
     private void save() throws IOException {
-        Path next = Path.of(file + ".next");
-        JSON.writeValue(next.toFile(), Map.of("version", VERSION, "segments", entries));
-        Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+        AtomicFile.write(file, JSON.writeValueAsBytes(Map.of("version", VERSION, "segments", entries)));
     }
 
     @Override
