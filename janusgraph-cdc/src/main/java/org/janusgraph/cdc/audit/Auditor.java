@@ -119,7 +119,9 @@ public final class Auditor implements AutoCloseable {
         if (!unmanaged.isEmpty()) {
             options.progress.accept("Checking for commits that crossed the backfill");
             Comparison comparison = new Comparison(engine, options, unmanaged, pace, secondLooks, repaired);
-            job.run(comparison.previewParts()).run(Lists.transform(comparison.graphParts(), Part::asRecheck));
+            // Such a write may still be on its way.
+            engine.retrier().sleep(options.settleTime);
+            job.run(comparison::previewParts, Lists.transform(comparison.graphParts(), Part::asRecheck));
             comparison
                     .massDeleteWarning()
                     .ifPresentOrElse(

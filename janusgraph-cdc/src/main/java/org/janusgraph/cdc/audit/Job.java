@@ -14,6 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.janusgraph.cdc.failure.Completions;
 import org.janusgraph.cdc.schema.ManagedIndex;
@@ -48,9 +49,7 @@ final class Job {
     Job run(List<Part> parts) {
         phaseClock.reset().start();
         scanned.set(0);
-        List<Part> left = parts.stream()
-                .filter(part -> part.name == null || !resume.isDone(part.name))
-                .collect(Collectors.toList());
+        List<Part> left = left(parts);
         if (left.size() < parts.size()) {
             options.progress.accept(
                     String.format("Resuming: %d of %d parts were done", parts.size() - left.size(), parts.size()));
@@ -76,9 +75,19 @@ final class Job {
         return this;
     }
 
+    private List<Part> left(List<Part> parts) {
+        return parts.stream()
+                .filter(part -> part.name == null || !resume.isDone(part.name))
+                .collect(Collectors.toList());
+    }
+
+    /** The same, after work that only speeds these parts up. */
+    Job run(Supplier<List<Part>> preparation, List<Part> parts) {
+        return left(parts).isEmpty() ? this : run(preparation.get()).run(parts);
+    }
+
     Report finish(Comparison bothWays) {
-        return run(bothWays.previewParts())
-                .run(bothWays.graphParts())
+        return run(bothWays::previewParts, bothWays.graphParts())
                 .run(bothWays.indexParts())
                 .finish();
     }

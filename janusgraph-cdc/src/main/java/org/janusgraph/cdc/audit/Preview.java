@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.audit;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.write.elasticsearch.DocumentSource;
@@ -15,10 +17,12 @@ final class Preview {
     private static final int MIN_PAGE = 50;
 
     private final Fingerprints documents = new Fingerprints();
+    private final Map<ManagedIndex, Integer> pageSizes = new ConcurrentHashMap<>();
 
     void read(Inspector inspector, int slice, int slices) {
         try {
-            int pageSize = Math.min(MAX_PAGE, PAGE_BYTES / inspector.view.documentBytes());
+            int pageSize = pageSizes.computeIfAbsent(
+                    inspector.index, index -> Math.min(MAX_PAGE, PAGE_BYTES / inspector.view.documentBytes()));
             if (pageSize >= MIN_PAGE) {
                 inspector.view.forEachDocument(
                         slice, slices, pageSize, (id, source) -> documents.add(inspector.index, textOf(id, source)));

@@ -26,7 +26,7 @@ import org.janusgraph.core.JanusGraphFactory;
 /** How fast one thread commits the reference workload, on the stock jars and on ours. */
 public final class CommitRate {
     private static final int WARM_UP = 25_000;
-    private static final int ROUNDS = 8;
+    private static final int ROUNDS = 16;
     private static final int PER_ROUND = 5_000;
 
     /** Their rounds take turns, so that the servers' warming up and compactions fall on all alike. */

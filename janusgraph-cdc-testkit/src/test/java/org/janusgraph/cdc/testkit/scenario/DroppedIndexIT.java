@@ -7,9 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
-import org.janusgraph.cdc.CdcIndexUpdateWorker;
-import org.janusgraph.cdc.MixedIndexRepair;
-import org.janusgraph.cdc.audit.ScanOptions;
 import org.janusgraph.cdc.testkit.fault.Hold;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.fault.Request;
@@ -55,7 +52,7 @@ class DroppedIndexIT extends Scenario {
     }
 
     @Test
-    void workerWaitsForTheLastMappingOfAnIndexThatIsBeingRemade() {
+    void workerLetsNoFieldOfAHalfMadeIndexBeGuessed() {
         graph = fixture.open(Mode.CDC_ONLY);
         manage(mgmt -> mgmt.buildIndex("people", Vertex.class)
                 .addKey(key(mgmt, "name", String.class), Mapping.STRING.asParameter())
@@ -65,13 +62,10 @@ class DroppedIndexIT extends Scenario {
         JsonNode mappings = stack.search().request("GET", people + "/_mapping", null);
         stack.search().request("DELETE", people, null);
         stack.search().request("PUT", people, "{\"aliases\":{\"" + fixture.indexName() + "\":{}}}");
-        CdcIndexUpdateWorker worker = embedWorker();
+        embedWorker();
 
         addVertex("name", "Ada", "home.town", "London");
-        eventually(() -> assertThat(worker.problem().orElse("")).contains("has no mapping for"));
-        assertThat(stack.search().documents(people)).isEmpty();
 
-        closeLater(MixedIndexRepair.of(graph)).repair(new ScanOptions().settleTime(Duration.ZERO));
         assertIndexEqualsGraph();
         assertThat(stack.search().request("GET", people + "/_mapping", null)).isEqualTo(mappings);
     }

@@ -284,8 +284,9 @@ class RepairIT extends Scenario {
         awaitOutput(killed, " s left");
         killed.kill();
         assertThat(stack.search().documents(fixture.esIndex("people"))).hasSizeBetween(1, 800);
-        assertThat(run(0, "backfill", "--shard=1/2", file)).contains("Resuming: ", "will be ENABLED by the last shard");
-        assertThat(run(0, "backfill", "--shard=2/2", file))
+        assertThat(run(0, "backfill", "--settle=0", "--shard=1/2", file))
+                .contains("Resuming: ", "will be ENABLED by the last shard");
+        assertThat(run(0, "backfill", "--settle=0", "--shard=2/2", file))
                 .contains("people is ENABLED")
                 .doesNotContain("Resuming");
 

@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.read.Document;
@@ -73,11 +74,12 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
         requireNonNull(provider.get());
         return targets.computeIfAbsent(index.id(), id -> {
             Target target = new Target(client, settings, keyspace, index);
-            // Repair maps one field at a time. A write in between would have the others guessed.
-            if (!target.unmappedFields.isEmpty() && !settings.get(ElasticSearchIndex.USE_EXTERNAL_MAPPINGS)) {
-                throw new IndexMissingException(
-                        "the search index " + target.name + " has no mapping for " + target.unmappedFields);
-            }
+            // Repair maps one field at a time, and a write in between would have the others guessed.
+            view(index)
+                    .addMappings(index.fields().stream()
+                            .map(ManagedIndex.Field::name)
+                            .filter(target.unmappedFields::contains)
+                            .collect(Collectors.toList()));
             target.claim(client);
             if (!lastUuids.getOrDefault(id, target.uuid).equals(target.uuid)) {
                 onLoss.accept("the search index " + target.name + " was dropped and made anew");

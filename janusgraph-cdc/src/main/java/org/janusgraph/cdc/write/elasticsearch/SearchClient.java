@@ -17,7 +17,6 @@ import java.util.stream.Collectors;
 import org.apache.http.HttpHost;
 import org.apache.http.entity.ByteArrayEntity;
 import org.apache.http.entity.ContentType;
-import org.elasticsearch.client.HttpAsyncResponseConsumerFactory.HeapBufferedResponseConsumerFactory;
 import org.elasticsearch.client.Request;
 import org.elasticsearch.client.RequestOptions;
 import org.elasticsearch.client.Response;
@@ -124,7 +123,7 @@ final class SearchClient implements Closeable {
         request.addParameters(parameters);
         RequestOptions.Builder options =
                 RequestOptions.DEFAULT.toBuilder().setWarningsHandler(WarningsHandler.PERMISSIVE);
-        options.setHttpAsyncResponseConsumerFactory(new HeapBufferedResponseConsumerFactory(maxReplyBytes));
+        options.setHttpAsyncResponseConsumerFactory(() -> new LimitedReply(maxReplyBytes));
         request.setOptions(options);
         if (body != null) {
             request.setEntity(new ByteArrayEntity(body, ContentType.APPLICATION_JSON));

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,7 +22,7 @@ import org.janusgraph.diskstorage.BackendException;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 
-/** What one search index holds. Only {@link #recreate} changes it. */
+/** What one search index holds. Only {@link #recreate} and {@link #addMappings} change it. */
 public final class SearchIndexView {
     private static final int SIZE_SAMPLE = 20;
 
@@ -87,8 +88,16 @@ public final class SearchIndexView {
                 client.send("DELETE", SearchClient.path(name), Map.of(), null, 404);
             }
         }
+        addMappings(unmapped);
+    }
+
+    /** As JanusGraph maps a new key. It leaves the user's own mappings alone. */
+    void addMappings(Collection<String> fields) {
+        if (settings.get(ElasticSearchIndex.USE_EXTERNAL_MAPPINGS)) {
+            return;
+        }
         try {
-            for (String field : unmapped) {
+            for (String field : fields) {
                 provider.get()
                         .register(index.store(), field, index.fieldInformation().get(field), null);
             }

@@ -10,7 +10,6 @@ final class Searches {
     /** A page of the longest ids fits, and so does a page of each thread in the heap. */
     private static final int MAX_REPLY_BYTES = 4 << 20;
 
-    private static final String KEEP_ALIVE = "10m";
     private static final String KEPT = "_scroll_id,timed_out,_shards.failed,hits.hits._id,hits.hits._source";
 
     private final SearchClient client;
@@ -41,15 +40,37 @@ final class Searches {
         if (slices > 1) {
             request.put("slice", Map.of("id", slice, "max", slices));
         }
-        JsonNode page =
-                send(SearchClient.path(name, "_search"), Map.of("scroll", KEEP_ALIVE, "filter_path", KEPT), request);
-        while (!hitsOf(page).isEmpty() && sink.test(hitsOf(page))) {
-            page = send(
-                    "/_search/scroll",
-                    Map.of("filter_path", KEPT),
-                    Map.of("scroll", KEEP_ALIVE, "scroll_id", scrollOf(page)));
+        // A first page that fails tells no id to close it by, and one with sources may well be too long.
+        String life = withSource ? "1m" : "10m";
+        try (Scroll scroll = new Scroll(request, life)) {
+            while (!hitsOf(scroll.page).isEmpty() && sink.test(hitsOf(scroll.page))) {
+                scroll.turnPage();
+            }
         }
-        client.send("DELETE", "/_search/scroll", Map.of(), SearchClient.json(Map.of("scroll_id", scrollOf(page))), 404);
+    }
+
+    /** A node holds only so many, so one is closed however its reading ends. */
+    private final class Scroll implements AutoCloseable {
+        private final String life;
+        JsonNode page;
+
+        Scroll(Map<String, Object> request, String life) {
+            this.life = life;
+            page = send(SearchClient.path(name, "_search"), Map.of("scroll", life, "filter_path", KEPT), request);
+        }
+
+        void turnPage() {
+            page = send("/_search/scroll", Map.of("filter_path", KEPT), Map.of("scroll", life, "scroll_id", id()));
+        }
+
+        private String id() {
+            return page.path("_scroll_id").asText();
+        }
+
+        @Override
+        public void close() {
+            client.send("DELETE", "/_search/scroll", Map.of(), SearchClient.json(Map.of("scroll_id", id())), 404);
+        }
     }
 
     /** An answer from only some of the shards comes with status 200. */
@@ -67,9 +88,5 @@ final class Searches {
 
     private static JsonNode hitsOf(JsonNode page) {
         return page.at("/hits/hits");
-    }
-
-    private static String scrollOf(JsonNode page) {
-        return page.path("_scroll_id").asText();
     }
 }
