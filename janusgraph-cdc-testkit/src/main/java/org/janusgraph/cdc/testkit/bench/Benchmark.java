@@ -141,13 +141,18 @@ public final class Benchmark implements Callable<Integer> {
         Duration own = Duration.ofMinutes(30);
         Supplier<Run> daemon = () -> backlog.drain(new Contender("", "", Map.of(), daemons), own);
         boolean correct = warmUps == 0 || time("warm-up", warmUps, daemon).problem() == null;
-        Run ours = time("daemon", runs, daemon);
+        // The two take turns, since Elasticsearch's own speed drifts from minute to minute.
+        List<Map.Entry<Long, Duration>> ceilings = new ArrayList<>();
+        Run ours = time("daemon", runs, () -> {
+            Run run = daemon.get();
+            ceilings.add(run.problem() == null ? backlog.ceiling() : Map.entry(0L, Duration.ZERO));
+            return run;
+        });
         Duration theirs = ours.time().multipliedBy(limit);
-        Map.Entry<Long, Duration> ceiling = ours.problem() == null ? backlog.ceiling() : Map.entry(0L, Duration.ZERO);
-        long documents = ceiling.getKey();
+        long documents = ceilings.get(0).getKey();
         System.out.printf(
-                "  %,d documents change. Elasticsearch alone takes %.1f s for them.%n",
-                documents, Run.seconds(ceiling.getValue()));
+                "  %,d documents change. Elasticsearch alone took %s s for them.%n",
+                documents, Lists.transform(ceilings, ceiling -> Run.seconds(ceiling.getValue())));
         report("daemon", ours, ours, backlog.events, documents);
         correct &= ours.problem() == null;
         if (embedded > 0) {

@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.DoubleStream;
 import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
@@ -31,6 +32,7 @@ import org.janusgraph.graphdb.database.util.IndexRecordUtil;
 final class Latency {
     private static final Duration PHASE = Duration.ofSeconds(20);
     private static final Duration BETWEEN_PROBES = Duration.ofMillis(50);
+    private static final int RATE_ROUNDS = 6;
 
     private final GraphFixture fixture;
     private final JanusGraph graph;
@@ -48,8 +50,11 @@ final class Latency {
         try (fixture;
                 ChildJvm worker = Commands.janusgraphCdc(Path.of(properties + ".log"), "run", properties.toString())
                         .start()) {
-            sustainedRate();
-            double top = sustainedRate();
+            // On a stack that has just started, the rate keeps rising for most of a minute.
+            double top = DoubleStream.generate(this::sustainedRate)
+                    .limit(RATE_ROUNDS)
+                    .max()
+                    .orElseThrow();
             System.out.printf("Top sustained rate: %,.0f vertices/s, which is %,.0f events/s%n", top, top * 14);
             CompletableFuture<Void> load = CompletableFuture.runAsync(() -> writeFor(PHASE, top / 2));
             report("at half that rate", probe());
