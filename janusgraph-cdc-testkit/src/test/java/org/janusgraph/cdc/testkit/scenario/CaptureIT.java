@@ -119,9 +119,10 @@ class CaptureIT extends CaptureFaults {
         stack.cql().execute("ALTER TABLE " + table + " DROP gone");
         stack.capture().resume();
         fixture.awaitCaptured();
+        // A record for a topic that was only just made can arrive after the probe.
+        eventually(() -> assertThat(new RawTopic(fixture).read("cassandra." + table))
+                .anyMatch(record -> RawTopic.value(record).toString().contains("4711")));
         assertThat(metric("losses_total")).isEqualTo(losses);
-        assertThat(new RawTopic(fixture).read("cassandra." + table))
-                .anyMatch(record -> RawTopic.value(record).toString().contains("4711"));
 
         stack.capture().kill();
         // The first marker follows a header of 20 bytes.
