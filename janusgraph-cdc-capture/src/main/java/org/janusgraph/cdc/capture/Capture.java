@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutionException;
 import org.janusgraph.cdc.capture.node.CaptureSettings;
 import org.janusgraph.cdc.capture.node.CassandraYaml;
 import org.janusgraph.cdc.capture.node.LocalNode;
+import org.janusgraph.cdc.capture.publish.Handover;
 import org.janusgraph.cdc.capture.publish.Publisher;
 import org.janusgraph.cdc.capture.read.Connector;
 import org.janusgraph.cdc.capture.segment.Ledger;
@@ -69,8 +70,10 @@ final class Capture {
             ledger.lastSaved().ifPresent(health::currentAsOf);
             yaml.initialiseCassandra(state);
             DiskMetrics.register(registry, cdcRaw, limit, kept, ledger);
-            Publisher publisher = new Publisher(settings, Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
-            Connector connector = new Connector(settings.connector(), node.session(), publisher.newEntrance());
+            Handover queue = new Handover(settings.connector().maxQueueSize());
+            Publisher publisher =
+                    new Publisher(settings, queue, Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
+            Connector connector = new Connector(settings.connector(), node.session(), queue.entrance());
             Thread thread = new Thread(publisher, "publisher");
             thread.setUncaughtExceptionHandler((dead, cause) -> CaptureMain.die(cause));
             thread.start();

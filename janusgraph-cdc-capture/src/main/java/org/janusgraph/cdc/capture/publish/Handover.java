@@ -10,14 +10,15 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 
 /** Takes records out of the connector's queue as they enter it. Polling that queue spins, even while it is empty. */
-final class Handover implements QueueProvider<Event> {
+public final class Handover implements QueueProvider<Event> {
     private final BlockingQueue<Event> events;
 
-    Handover(int capacity) {
+    public Handover(int capacity) {
         events = new ArrayBlockingQueue<>(capacity);
     }
 
-    ChangeEventQueue<Event> entrance() {
+    /** Where the connector is to put its records. */
+    public ChangeEventQueue<Event> entrance() {
         return new ChangeEventQueue.Builder<Event>()
                 .queueProvider(this)
                 .maxQueueSize(1)

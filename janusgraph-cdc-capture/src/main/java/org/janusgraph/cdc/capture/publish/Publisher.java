@@ -1,6 +1,5 @@
 package org.janusgraph.cdc.capture.publish;
 
-import io.debezium.connector.base.ChangeEventQueue;
 import io.debezium.connector.cassandra.Event;
 import io.debezium.connector.cassandra.Record;
 import io.micrometer.core.instrument.Counter;
@@ -31,15 +30,10 @@ public final class Publisher implements Runnable {
         }
     }
 
-    public Publisher(CaptureSettings settings, Counter records) {
-        this.queue = new Handover(settings.connector().maxQueueSize());
+    public Publisher(CaptureSettings settings, Handover queue, Counter records) {
+        this.queue = queue;
         this.records = records;
         this.emitter = new RowEmitter(settings);
-    }
-
-    /** Where the connector is to put its records. */
-    public ChangeEventQueue<Event> newEntrance() {
-        return queue.entrance();
     }
 
     /**
