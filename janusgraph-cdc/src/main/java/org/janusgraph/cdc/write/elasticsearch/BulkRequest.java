@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Bytes;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,13 +20,15 @@ import org.jspecify.annotations.Nullable;
 /** Versioned index and delete actions for one index, and the verdict on each. */
 final class BulkRequest {
     private static final Pattern CURRENT_VERSION = Pattern.compile("current version \\[(\\d+)]");
+    private static final byte[] LINE_END = {'\n'};
 
     private final SearchClient client;
     private final String path;
     private final Map<String, String> parameters;
     private final Duration fenceLife;
     private final List<DocumentWrite> writes = new ArrayList<>();
-    private final List<byte[]> actions = new ArrayList<>();
+    /** The pieces of each write's action. They are joined once, since a source can be large. */
+    private final List<List<byte[]>> actions = new ArrayList<>();
 
     /** Refused by status. That is the document's fault only if the index turns out to be well. */
     private final Map<DocumentWrite, String> rejected = new LinkedHashMap<>();
@@ -53,9 +57,7 @@ final class BulkRequest {
                 + "\",\"version\":" + (write.version() + 1) + ",\"version_type\":\"external\"}}\n";
         writes.add(write);
         actions.add(
-                source == null
-                        ? header.getBytes(UTF_8)
-                        : Bytes.concat(header.getBytes(UTF_8), source, new byte[] {'\n'}));
+                source == null ? List.of(header.getBytes(UTF_8)) : List.of(header.getBytes(UTF_8), source, LINE_END));
     }
 
     void send(int maxBytes) {
@@ -73,11 +75,10 @@ final class BulkRequest {
         if (from == to) {
             return;
         }
-        List<byte[]> some = actions.subList(from, to);
-        long size = some.stream().mapToLong(action -> action.length).sum();
+        byte[][] pieces = Iterables.toArray(Iterables.concat(actions.subList(from, to)), byte[].class);
+        long size = Arrays.stream(pieces).mapToLong(piece -> piece.length).sum();
         if (size <= maxBytes) {
-            SearchClient.Reply reply =
-                    client.send("POST", path, parameters, Bytes.concat(some.toArray(new byte[0][])), 400, 413);
+            SearchClient.Reply reply = client.send("POST", path, parameters, Bytes.concat(pieces), 400, 413);
             if (reply.status < 300) {
                 judge(writes.subList(from, to), reply.body.path("items"));
                 return;

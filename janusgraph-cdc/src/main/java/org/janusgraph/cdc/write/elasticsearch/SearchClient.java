@@ -15,8 +15,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.http.HttpHost;
-import org.apache.http.entity.ByteArrayEntity;
-import org.apache.http.entity.ContentType;
+import org.apache.http.util.EntityUtils;
 import org.elasticsearch.client.Request;
 import org.elasticsearch.client.RequestOptions;
 import org.elasticsearch.client.Response;
@@ -35,7 +34,7 @@ final class SearchClient implements Closeable {
     /** Writes dates as JanusGraph's own client does. */
     static final ObjectMapper JSON = new ObjectMapper().disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS);
 
-    private static final int MAX_REPLY_BYTES = 100 << 20;
+    static final int MAX_REPLY_BYTES = 100 << 20;
 
     private final String server;
     private final RestClient http;
@@ -46,8 +45,10 @@ final class SearchClient implements Closeable {
     static final class Reply {
         final int status;
         final JsonNode body;
+        final int bytes;
 
-        Reply(int status, JsonNode body) {
+        Reply(int status, JsonNode body, int bytes) {
+            this.bytes = bytes;
             this.status = status;
             this.body = body;
         }
@@ -126,18 +127,16 @@ final class SearchClient implements Closeable {
         options.setHttpAsyncResponseConsumerFactory(() -> new LimitedReply(maxReplyBytes));
         request.setOptions(options);
         if (body != null) {
-            request.setEntity(new ByteArrayEntity(body, ContentType.APPLICATION_JSON));
+            request.setEntity(new RequestBody(body));
         }
         try {
             Response response = http.performRequest(request);
-            JsonNode reply = response.getEntity() == null
-                    ? MissingNode.getInstance()
-                    : JSON.readTree(response.getEntity().getContent());
-            return new Reply(response.getStatusLine().getStatusCode(), reply);
+            byte[] reply = response.getEntity() == null ? new byte[0] : EntityUtils.toByteArray(response.getEntity());
+            return new Reply(response.getStatusLine().getStatusCode(), JSON.readTree(reply), reply.length);
         } catch (ResponseException e) {
             int status = e.getResponse().getStatusLine().getStatusCode();
             if (Ints.contains(expected, status)) {
-                return new Reply(status, MissingNode.getInstance());
+                return new Reply(status, MissingNode.getInstance(), 0);
             }
             throw outage(method + " " + path + " answered " + e.getResponse().getStatusLine());
         } catch (IOException | RuntimeException e) {
