@@ -22,8 +22,8 @@ import org.janusgraph.cdc.write.IndexMissingException;
 
 /** Some changes, taken by one thread through rounds of fence, read and write until every document is settled. */
 final class Chunk {
-    /** Documents are sent once their cells add up to this, which bounds both the request and the heap. */
-    private static final int FLUSH_BYTES = 2 << 20;
+    /** Documents are sent once they add up to this, which bounds both the request and the heap. */
+    static final int FLUSH_BYTES = 4 << 20;
 
     private final ElementReader reader;
     private final IndexWriters writers;
@@ -34,6 +34,7 @@ final class Chunk {
     private final Map<Change, List<DocumentWrite>> open = new LinkedHashMap<>();
     private final List<DocumentWrite> ready = new ArrayList<>();
     private long readyBytes;
+    private long sentBytes;
 
     Chunk(
             List<Change> changes,
@@ -91,6 +92,10 @@ final class Chunk {
         }
     }
 
+    long sentBytes() {
+        return sentBytes;
+    }
+
     private void queue(ElementRead read) {
         for (DocumentWrite write : open.getOrDefault(read.change(), List.of())) {
             try {
@@ -99,7 +104,7 @@ final class Chunk {
                     write.skip();
                 } else if (write.offer(document)) {
                     ready.add(write);
-                    readyBytes += document.storedBytes();
+                    readyBytes += document.bytes();
                 }
             } catch (UnreadableException e) {
                 write.refuse(String.valueOf(e.getMessage()));
@@ -115,6 +120,7 @@ final class Chunk {
             writers.of(index).write(index, writes);
             outcome.sent(index, writes.size());
         });
+        sentBytes += readyBytes;
         ready.clear();
         readyBytes = 0;
     }

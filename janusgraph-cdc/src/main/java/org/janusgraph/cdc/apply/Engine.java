@@ -1,9 +1,11 @@
 package org.janusgraph.cdc.apply;
 
+import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +16,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.ChangeSet;
 import org.janusgraph.cdc.change.Element;
@@ -21,6 +24,7 @@ import org.janusgraph.cdc.failure.Completions;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.graph.Portion;
 import org.janusgraph.cdc.read.ElementRead;
 import org.janusgraph.cdc.read.ElementReader;
 import org.janusgraph.cdc.read.ElementScanner;
@@ -36,8 +40,8 @@ public final class Engine implements AutoCloseable {
     private static final int LANES =
             Ints.constrainToRange(2 * Runtime.getRuntime().availableProcessors(), 4, 16);
 
-    private static final int MIN_CHUNK = 200;
-    private static final int MAX_CHUNK = 2_000;
+    /** Fewer small documents than this are not worth a request of their own. */
+    private static final int MIN_SHARE = 200;
 
     private final GraphConnection graph;
     private final Retrier retrier;
@@ -45,6 +49,10 @@ public final class Engine implements AutoCloseable {
     private final ElementReader reader;
     private final IndexWriters writers;
     private final RecentVisits visits = new RecentVisits();
+
+    /** About one request's worth. A longer chunk would outlast its fences, and leave the other lanes idle at the end. */
+    private final Portion chunkSize = new Portion(Chunk.FLUSH_BYTES * 9L / 10, MIN_SHARE, 2_000);
+
     private final ExecutorService lanes = Executors.newFixedThreadPool(
             LANES,
             new ThreadFactoryBuilder()
@@ -136,13 +144,26 @@ public final class Engine implements AutoCloseable {
 
     private Outcome apply(ChangeSet changes, IndexCatalog catalog) {
         Outcome outcome = new Outcome();
-        int chunkSize = Ints.constrainToRange(changes.size() / LANES + 1, MIN_CHUNK, MAX_CHUNK);
-        CompletableFuture<?>[] chunks = Lists.partition(changes.inRowOrder(), chunkSize).stream()
-                .map(some -> CompletableFuture.runAsync(
-                        () -> settle(new Chunk(some, catalog, reader, writers, visits, outcome)), lanes))
+        Iterator<Change> rest = changes.inRowOrder().iterator();
+        int share = Math.max(MIN_SHARE, changes.size() / LANES + 1);
+        Runnable lane = () -> {
+            for (List<Change> some = take(rest, share); !some.isEmpty(); some = take(rest, share)) {
+                Chunk chunk = new Chunk(some, catalog, reader, writers, visits, outcome);
+                settle(chunk);
+                chunkSize.follow(some.size(), chunk.sentBytes());
+            }
+        };
+        CompletableFuture<?>[] running = Stream.generate(() -> CompletableFuture.runAsync(lane, lanes))
+                .limit(Math.min(LANES, changes.size()))
                 .toArray(CompletableFuture<?>[]::new);
-        Completions.join(CompletableFuture.allOf(chunks));
+        Completions.join(CompletableFuture.allOf(running));
         return outcome;
+    }
+
+    private List<Change> take(Iterator<Change> rest, int share) {
+        synchronized (rest) {
+            return Lists.newArrayList(Iterators.limit(rest, Math.min(share, chunkSize.size())));
+        }
     }
 
     private void settle(Chunk chunk) {

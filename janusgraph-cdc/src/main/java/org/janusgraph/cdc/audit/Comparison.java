@@ -72,7 +72,9 @@ final class Comparison {
         if (options.sample || options.shards > 1 || Double.isFinite(options.rate)) {
             return List.of();
         }
-        return perSlice((inspector, slice, slices) -> Part.inMemory(() -> preview.read(inspector, slice, slices)));
+        return perSlice((inspector, slice, slices) -> new Part(
+                "preview",
+                report -> CompletableFuture.runAsync(() -> preview.read(inspector, slice, slices), Runnable::run)));
     }
 
     /** Best run after the graph's parts, since each element that those have met spares these a read. */
@@ -111,22 +113,29 @@ final class Comparison {
             public boolean accept(List<ElementRead> reads, long readStartNanos) {
                 pace.admit(reads.size());
                 for (Inspector inspector : inspectors) {
-                    Map<Change, Document> documents = inspector.documents(reads, report);
-                    documents.values().removeIf(Document::isEmpty);
-                    documents
-                            .keySet()
-                            .forEach(change ->
-                                    seen.add(inspector.index, change.element().documentId()));
-                    report.add(inspector.index.name(), Report.Count.EXPECTED, documents.size());
-                    List<Suspect> suspects = inspector.compare(
-                            documents, (id, expected) -> preview.holds(inspector.index, id, expected), report);
-                    confirmations.add(confirmLater(inspector, suspects, report));
+                    confirmations.add(confirmLater(inspector, compare(inspector, reads, report), report));
                 }
                 confirmations.removeIf(Comparison::hasSucceeded);
                 return !options.sample;
             }
         });
         return CompletableFuture.allOf(confirmations.toArray(CompletableFuture<?>[]::new));
+    }
+
+    private List<Suspect> compare(Inspector inspector, List<ElementRead> reads, Report report) {
+        Inspector.Check check = inspector.new Check((id, source) -> preview.holds(inspector.index, id, source), report);
+        int expected = 0;
+        for (ElementRead read : reads) {
+            Document document = inspector.documentOf(read, report);
+            if (document != null && !document.isEmpty()) {
+                String id = read.change().element().documentId();
+                seen.add(inspector.index, id);
+                check.add(read.change(), id, document);
+                expected++;
+            }
+        }
+        report.add(inspector.index.name(), Report.Count.EXPECTED, expected);
+        return check.finish();
     }
 
     private CompletableFuture<?> scanIndex(Inspector inspector, int slice, int slices, Report report) {

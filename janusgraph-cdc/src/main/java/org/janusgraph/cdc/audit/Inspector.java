@@ -1,14 +1,13 @@
 package org.janusgraph.cdc.audit;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.change.Change;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares elements with their documents in one index. */
 final class Inspector {
-    private static final int FETCH_BYTES = 2 << 20;
+    private static final int HELD_BYTES = 2 << 20;
 
     final ManagedIndex index;
     final SearchIndexView view;
@@ -53,84 +52,94 @@ final class Inspector {
         return absent;
     }
 
-    /** What the reads call for in this index. An element that cannot be read is reported and never judged. */
-    Map<Change, Document> documents(List<ElementRead> reads, Report report) {
-        Map<Change, Document> documents = new LinkedHashMap<>();
-        for (ElementRead read : reads) {
-            try {
-                if (read.change().isCertain(index)) {
-                    documents.put(
-                            read.change(),
-                            Objects.requireNonNullElse(
-                                    engine.retrier().get(() -> read.documentFor(index)), Document.NONE));
-                }
-            } catch (UnreadableException e) {
-                report.add(index.name(), Report.Count.FAILED, read.change().element(), String.valueOf(e.getMessage()));
-            }
+    /** What the read calls for in this index, if anything. An element that cannot be read is reported and never judged. */
+    @Nullable
+    Document documentOf(ElementRead read, Report report) {
+        try {
+            return read.change().isCertain(index)
+                    ? Objects.requireNonNullElse(engine.retrier().get(() -> read.documentFor(index)), Document.NONE)
+                    : null;
+        } catch (UnreadableException e) {
+            report.add(index.name(), Report.Count.FAILED, read.change().element(), String.valueOf(e.getMessage()));
+            return null;
         }
-        return documents;
     }
 
-    /** @param cleared given a document's id and what it should hold, says whether it is known to hold that */
-    List<Suspect> compare(Map<Change, Document> documents, BiPredicate<String, DocumentSource> cleared, Report report) {
-        Map<Change, DocumentSource> doubtful = new LinkedHashMap<>();
-        List<String> ids = new ArrayList<>();
-        documents.forEach((change, document) -> {
+    /** Compares the documents that it is given, a few megabytes at a time. */
+    final class Check {
+        private final BiPredicate<String, DocumentSource> cleared;
+        private final Report report;
+        private final List<Suspect> suspects = new ArrayList<>();
+        private final List<String> ids = new ArrayList<>();
+        private final Queue<Map.Entry<Change, DocumentSource>> doubtful = new ArrayDeque<>();
+        private long bytes;
+
+        /** @param cleared given a document's id and what it should hold, says whether it is known to hold that */
+        Check(BiPredicate<String, DocumentSource> cleared, Report report) {
+            this.cleared = cleared;
+            this.report = report;
+        }
+
+        void add(Change change, String id, Document document) {
             try {
-                String id = change.element().documentId();
                 DocumentSource expected = view.expected(document);
                 if (!cleared.test(id, expected)) {
-                    doubtful.put(change, expected);
                     ids.add(id);
+                    doubtful.add(Map.entry(change, expected));
+                    bytes += document.bytes();
                 }
             } catch (UnreadableException e) {
                 report.add(index.name(), Report.Count.FAILED, change.element(), String.valueOf(e.getMessage()));
             }
-        });
-        Iterator<DocumentSource> found = fetch(ids).iterator();
-        List<Suspect> suspects = new ArrayList<>();
-        doubtful.forEach((change, expected) -> {
-            DocumentSource actual = found.next();
+            if (bytes > HELD_BYTES) {
+                compare();
+            }
+        }
+
+        List<Suspect> finish() {
+            compare();
+            return suspects;
+        }
+
+        private void compare() {
+            while (!doubtful.isEmpty()) {
+                fetchFirst(ids.subList(ids.size() - doubtful.size(), ids.size()))
+                        .forEach(this::judgeNext);
+            }
+            ids.clear();
+            bytes = 0;
+        }
+
+        private void judgeNext(DocumentSource actual) {
+            Map.Entry<Change, DocumentSource> next = doubtful.remove();
+            DocumentSource expected = next.getValue();
             Map<String, Integer> fields = expected.differences(actual, managed);
             Report.Count kind = actual.isEmpty()
                     ? Report.Count.MISSING
                     : expected.isEmpty() ? Report.Count.ORPHANED : Report.Count.STALE;
             if (!fields.isEmpty() && !(rewritten && kind == Report.Count.STALE)) {
-                suspects.add(new Suspect(change, index, kind, fields));
+                suspects.add(new Suspect(next.getKey(), index, kind, fields));
             }
-        });
-        return suspects;
+        }
     }
 
-    private List<Suspect> compare(Map<Change, Document> documents, Report report) {
-        return compare(documents, (id, expected) -> false, report);
-    }
-
-    private List<DocumentSource> fetch(List<String> ids) {
-        return absent || ids.isEmpty()
+    private List<DocumentSource> fetchFirst(List<String> ids) {
+        return absent
                 ? Collections.nCopies(ids.size(), view.expected(Document.NONE))
-                : engine.retrier().get(() -> view.fetch(ids));
+                : engine.retrier().get(() -> view.fetchFirst(ids));
     }
 
     /** Reads the elements as they are now, and compares them. */
     List<Suspect> look(List<Change> changes, Report report) {
         return engine.retrier().get(() -> {
-            List<Suspect> suspects = new ArrayList<>();
-            Map<Change, Document> pending = new LinkedHashMap<>();
-            AtomicLong bytes = new AtomicLong();
+            Check check = new Check((id, expected) -> false, report);
             engine.read(changes, read -> {
-                documents(List.of(read), report).forEach((change, document) -> {
-                    pending.put(change, document);
-                    bytes.addAndGet(document.storedBytes());
-                });
-                if (bytes.get() > FETCH_BYTES) {
-                    suspects.addAll(compare(pending, report));
-                    pending.clear();
-                    bytes.set(0);
+                Document document = documentOf(read, report);
+                if (document != null) {
+                    check.add(read.change(), read.change().element().documentId(), document);
                 }
             });
-            suspects.addAll(compare(pending, report));
-            return suspects;
+            return check.finish();
         });
     }
 

@@ -7,13 +7,13 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.janusgraph.cdc.failure.Completions;
@@ -47,13 +47,28 @@ final class Job {
 
     /** Runs one phase to its end. */
     Job run(List<Part> parts) {
-        phaseClock.reset().start();
-        scanned.set(0);
-        List<Part> left = left(parts);
+        return run(List::of, parts);
+    }
+
+    /** The same, after work that only speeds these parts up, and whose result dies with the process. */
+    Job run(Supplier<List<Part>> preparation, List<Part> parts) {
+        List<Part> left =
+                parts.stream().filter(part -> !resume.isDone(part.name)).collect(Collectors.toList());
         if (left.size() < parts.size()) {
             options.progress.accept(
                     String.format("Resuming: %d of %d parts were done", parts.size() - left.size(), parts.size()));
         }
+        if (!left.isEmpty()) {
+            List<Part> first = preparation.get();
+            runAll(first, first.size(), (name, found) -> {});
+            runAll(left, parts.size(), resume::finish);
+        }
+        return this;
+    }
+
+    private void runAll(List<Part> left, int parts, BiConsumer<String, Report> done) {
+        phaseClock.reset().start();
+        scanned.set(0);
         ExecutorService threads = Executors.newFixedThreadPool(
                 THREADS,
                 new ThreadFactoryBuilder()
@@ -63,27 +78,15 @@ final class Job {
         CompletableFuture<Void> ended = new CompletableFuture<>();
         try {
             CompletableFuture<?>[] all =
-                    left.stream().map(part -> start(part, threads, ended)).toArray(CompletableFuture<?>[]::new);
+                    left.stream().map(part -> start(part, threads, ended, done)).toArray(CompletableFuture<?>[]::new);
             CompletableFuture<?> finished = CompletableFuture.anyOf(ended, CompletableFuture.allOf(all));
             while (!Completions.await(finished, REPORT_EVERY)) {
-                options.progress.accept(progress(parts.size(), left.size()));
+                options.progress.accept(progress(parts, left.size()));
             }
         } finally {
             ended.complete(null);
             threads.shutdown();
         }
-        return this;
-    }
-
-    private List<Part> left(List<Part> parts) {
-        return parts.stream()
-                .filter(part -> part.name == null || !resume.isDone(part.name))
-                .collect(Collectors.toList());
-    }
-
-    /** The same, after work that only speeds these parts up. */
-    Job run(Supplier<List<Part>> preparation, List<Part> parts) {
-        return left(parts).isEmpty() ? this : run(preparation.get()).run(parts);
     }
 
     Report finish(Comparison bothWays) {
@@ -96,7 +99,8 @@ final class Job {
         return resume.close();
     }
 
-    private CompletableFuture<?> start(Part part, Executor threads, CompletableFuture<Void> ended) {
+    private CompletableFuture<?> start(
+            Part part, Executor threads, CompletableFuture<Void> ended, BiConsumer<String, Report> done) {
         return CompletableFuture.completedFuture(part)
                 .thenComposeAsync(
                         next -> {
@@ -108,8 +112,8 @@ final class Job {
                             return rest;
                         },
                         threads)
-                .thenAccept(found -> Optional.ofNullable(part.name).ifPresent(name -> resume.finish(name, found)))
-                .whenComplete((done, failure) -> {
+                .thenAccept(found -> done.accept(part.name, found))
+                .whenComplete((nothing, failure) -> {
                     if (failure != null) {
                         ended.completeExceptionally(failure);
                     }

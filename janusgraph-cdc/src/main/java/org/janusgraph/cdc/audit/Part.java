@@ -1,27 +1,23 @@
 package org.janusgraph.cdc.audit;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.janusgraph.cdc.graph.TokenRange;
-import org.jspecify.annotations.Nullable;
 
 /** A piece of a scan that can be done alone, in any order, and again. */
 public final class Part {
     /** Enough to keep the threads busy to the end, and to lose little when a run is killed. */
     private static final int RANGES = 64;
 
-    /** Null if a later run cannot carry on from it. */
-    final @Nullable String name;
-
+    final String name;
     private final Function<Report, CompletableFuture<?>> work;
 
     /** @param work scans, and returns what is still to happen after that */
-    Part(@Nullable String name, Function<Report, CompletableFuture<?>> work) {
+    Part(String name, Function<Report, CompletableFuture<?>> work) {
         this.name = name;
         this.work = work;
     }
@@ -30,11 +26,6 @@ public final class Part {
         return IntStream.range(0, RANGES)
                 .mapToObj(i -> new Part("graph " + i, report -> work.apply(whole.part(i, RANGES), report)))
                 .collect(Collectors.toList());
-    }
-
-    /** Work whose result dies with the process. */
-    static Part inMemory(Runnable work) {
-        return new Part(null, report -> CompletableFuture.runAsync(work, Runnable::run));
     }
 
     /** The same work as a second pass, whose findings the first has counted already. */
@@ -49,6 +40,6 @@ public final class Part {
 
     /** The same in every process, so that workers can divide the parts without talking to each other. */
     public int number() {
-        return Objects.hashCode(name) & Integer.MAX_VALUE;
+        return name.hashCode() & Integer.MAX_VALUE;
     }
 }

@@ -33,7 +33,7 @@ final class Preview {
     }
 
     boolean holds(ManagedIndex index, String documentId, DocumentSource expected) {
-        return documents.contains(index, textOf(documentId, expected));
+        return pageSizes.getOrDefault(index, 0) >= MIN_PAGE && documents.contains(index, textOf(documentId, expected));
     }
 
     private static String textOf(String documentId, DocumentSource source) {

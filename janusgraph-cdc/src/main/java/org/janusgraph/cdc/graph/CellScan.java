@@ -1,7 +1,6 @@
 package org.janusgraph.cdc.graph;
 
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
-import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,15 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Some columns of every row in a token range, a page at a time. A page that fails can be asked for again. */
 public final class CellScan {
-    private static final int PAGE_BYTES = 1 << 20;
-
     private final CellReader reader;
     private final BoundStatement statement;
+    private final Portion page = new Portion(1 << 20, 100, CellReader.PAGE_CELLS);
     private @Nullable ByteBuffer position;
     private boolean finished;
-
-    /** Starts low and follows the size of the cells, as in a read. */
-    private int pageSize = 100;
 
     CellScan(CellReader reader, BoundStatement statement) {
         this.reader = reader;
@@ -31,11 +26,11 @@ public final class CellScan {
     /** In token order, and within a row in column order. A row can go on in the next page. */
     public List<Cell> next() {
         List<Cell> cells = new ArrayList<>();
-        position = reader.page(statement.setPageSize(pageSize).setPagingState(position), cells::add);
+        position = reader.page(statement.setPageSize(Math.max(2, page.size())).setPagingState(position), cells::add);
         finished = position == null;
-        long bytes = cells.stream().mapToLong(cell -> cell.entry().length()).sum();
-        pageSize =
-                (int) Longs.constrainToRange((long) PAGE_BYTES * cells.size() / (bytes + 1), 2, CellReader.PAGE_CELLS);
+        page.follow(
+                cells.size(),
+                cells.stream().mapToLong(cell -> cell.entry().length()).sum());
         return cells;
     }
 }

@@ -13,6 +13,9 @@ public final class Document {
     public static final long NEVER = Long.MAX_VALUE;
     public static final Document NONE = new Document(List.of(), List.of());
 
+    /** About what the objects around one cell take, which for a number is far more than its bytes. */
+    private static final int CELL_OVERHEAD_BYTES = 128;
+
     private final List<IndexEntry> entries;
     private final List<Cell> cells;
     private final long expiresAtMillis;
@@ -55,9 +58,12 @@ public final class Document {
         return cell.ttlSeconds() == 0 ? Integer.MAX_VALUE : cell.ttlSeconds();
     }
 
-    /** The size of the cells behind it: a measure of the memory that it holds. */
-    public int storedBytes() {
-        int bytes = 0;
+    /** A measure of the memory that it holds. Long text is stored compressed, so its cells alone say too little. */
+    public long bytes() {
+        long bytes = (long) CELL_OVERHEAD_BYTES * cells.size();
+        for (IndexEntry entry : entries) {
+            bytes += entry.value instanceof String ? ((String) entry.value).length() : 0;
+        }
         for (Cell cell : cells) {
             bytes += cell.entry().length();
         }

@@ -3,7 +3,6 @@ package org.janusgraph.cdc.read;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
-import com.google.common.primitives.Longs;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,21 +14,17 @@ import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.Element;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.graph.Portion;
 import org.janusgraph.cdc.schema.IndexCatalog;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.schema.TypeCatalog;
 
 /** Reads elements a query at a time, and hands each on at once, so that large ones never pile up. */
 public final class ElementReader {
-    private static final int MAX_ROWS = 50;
-    private static final int REPLY_BYTES = 2 << 20;
-
     private final GraphConnection graph;
     private final TypeCatalog types;
     private final boolean labelsCanChange;
-
-    /** Starts low and follows the size of the rows, so that large ones cannot exhaust the heap at every start. */
-    private volatile int rowsPerQuery = 2;
+    private final Portion rowsPerQuery = new Portion(2 << 20, 2, 50);
 
     public ElementReader(GraphConnection graph, TypeCatalog types) {
         this.graph = graph;
@@ -61,7 +56,7 @@ public final class ElementReader {
             List<?> shape =
                     Arrays.asList(graph.edgestore().replicaOf(change.element().row()), read.range);
             RowQuery query = open.get(shape);
-            if (query == null || !query.hasRoomFor(read, rowsPerQuery)) {
+            if (query == null || !query.hasRoomFor(read, rowsPerQuery.size())) {
                 if (query != null) {
                     run(query, finish);
                 }
@@ -82,8 +77,7 @@ public final class ElementReader {
     private void run(RowQuery query, Consumer<ElementRead> finish) {
         try {
             query.run(graph.edgestore());
-            rowsPerQuery = (int) Longs.constrainToRange(
-                    REPLY_BYTES / (query.bytesPerRow() + 1), 1, Math.min(MAX_ROWS, 2 * rowsPerQuery));
+            rowsPerQuery.follow(query.rows(), query.bytes());
         } catch (UnreadableException e) {
             // One row is to blame, and only its elements may pay for it.
             for (ElementRead read : query.reads()) {

@@ -52,8 +52,12 @@ final class RowQuery {
         columns.addAll(read.columns);
     }
 
-    long bytesPerRow() {
-        return bytes / byRow.size();
+    int rows() {
+        return byRow.size();
+    }
+
+    long bytes() {
+        return bytes;
     }
 
     List<ElementRead> reads() {

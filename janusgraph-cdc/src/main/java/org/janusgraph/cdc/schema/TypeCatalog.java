@@ -18,6 +18,9 @@ import org.janusgraph.graphdb.types.system.SystemTypeManager;
 
 /** Keys and labels by id, each read once, and JanusGraph's cell parser over them. */
 public final class TypeCatalog implements TypeInspector {
+    /** Only text of over 16,000 characters is compressed, and gzip makes no less than this of it. */
+    private static final int MIN_COMPRESSED_BYTES = 48;
+
     private final GraphConnection graph;
     private final EdgeSerializer parser;
     private final Map<Long, StoredType> types = new ConcurrentHashMap<>();
@@ -46,12 +49,21 @@ public final class TypeCatalog implements TypeInspector {
 
     /** The relation with its properties. */
     public RelationCache parse(Entry entry) {
-        return UnreadableException.whileParsing("stored value", () -> parser.readRelation(entry, false, this));
+        return parse(entry, false);
     }
 
     /** The relation's id, and its value or other vertex. */
     public RelationCache parseHeader(Entry entry) {
-        return UnreadableException.whileParsing("stored value", () -> parser.readRelation(entry, true, this));
+        return parse(entry, true);
+    }
+
+    /** JanusGraph keeps the result in the entry. For compressed text, a page of those could outgrow the heap. */
+    private RelationCache parse(Entry entry, boolean headerOnly) {
+        return UnreadableException.whileParsing(
+                "stored value",
+                () -> entry.length() < MIN_COMPRESSED_BYTES
+                        ? parser.readRelation(entry, headerOnly, this)
+                        : parser.parseRelation(entry, headerOnly, this));
     }
 
     @Override

@@ -166,7 +166,10 @@ abstract class Scenario {
 
     /** Returns the output of a command that must end with that code. */
     String run(int exitCode, String... args) {
-        ChildJvm command = command(args);
+        return outputOf(exitCode, command(args));
+    }
+
+    static String outputOf(int exitCode, ChildJvm command) {
         assertThat(command.awaitExit(PATIENCE)).as(command.output()).isEqualTo(exitCode);
         return command.output();
     }

@@ -3,6 +3,7 @@ package org.janusgraph.cdc.write.elasticsearch;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Throwables;
 import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,7 +15,10 @@ import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.http.ContentTooLongException;
+import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.graph.Portion;
 import org.janusgraph.cdc.read.Document;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.write.IndexMissingException;
@@ -25,6 +29,7 @@ import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 /** What one search index holds. Only {@link #recreate} and {@link #addMappings} change it. */
 public final class SearchIndexView {
     private static final int SIZE_SAMPLE = 20;
+    private static final int FETCH_BYTES = 2 << 20;
 
     private final SearchClient client;
     private final Configuration settings;
@@ -33,6 +38,7 @@ public final class SearchIndexView {
     private final ManagedIndex index;
     private final String name;
     private final Searches searches;
+    private final Portion idsPerFetch = new Portion(FETCH_BYTES, 20, 5_000);
 
     SearchIndexView(
             SearchClient client,
@@ -123,13 +129,29 @@ public final class SearchIndexView {
         }
     }
 
-    /** In the order of the ids, and as of now rather than of the last refresh. An absent one is empty. */
-    public List<DocumentSource> fetch(List<String> ids) {
+    /**
+     * The documents of the first few ids, in their order, and as of now rather than of the last refresh. An absent one
+     * is empty.
+     */
+    public List<DocumentSource> fetchFirst(List<String> wanted) {
+        List<String> ids = wanted.subList(0, Math.min(wanted.size(), idsPerFetch.size()));
         Map<String, String> parameters = Map.of("filter_path", "docs.found,docs._source,docs.error.type");
-        JsonNode documents = client.send(
-                        "POST", SearchClient.path(name, "_mget"), parameters, SearchClient.json(Map.of("ids", ids)))
-                .body
-                .path("docs");
+        // One document may be of any size, but many must fit the heap.
+        int limit = ids.size() == 1 ? SearchClient.MAX_REPLY_BYTES : 4 * FETCH_BYTES;
+        SearchClient.Reply reply;
+        try {
+            reply = client.send(
+                    limit, "POST", SearchClient.path(name, "_mget"), parameters, SearchClient.json(Map.of("ids", ids)));
+        } catch (OutageException e) {
+            // Whatever failed, the size of the reply may be why.
+            idsPerFetch.follow(ids.size(), limit);
+            if (ids.size() == 1 || !(Throwables.getRootCause(e) instanceof ContentTooLongException)) {
+                throw e;
+            }
+            return fetchFirst(ids.subList(0, ids.size() / 2));
+        }
+        idsPerFetch.follow(ids.size(), reply.bytes);
+        JsonNode documents = reply.body.path("docs");
         List<DocumentSource> sources = new ArrayList<>();
         for (JsonNode document : documents) {
             if (document.has("found")) {
