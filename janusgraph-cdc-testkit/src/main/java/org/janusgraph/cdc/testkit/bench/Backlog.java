@@ -88,10 +88,14 @@ final class Backlog implements AutoCloseable {
         String group = newGroup();
         Map<String, String> settings = new HashMap<>(contender.settings());
         settings.putAll(Map.of("cdc.group-id", group, "cdc.topics", topic));
-        Meter meter = new Meter();
         Run run;
-        try (Contender.Running worker = contender.start(graph, properties(settings))) {
-            run = awaitEnd(worker, group, meter, limit);
+        // An embedded worker keeps Lucene's lock for as long as its graph is open.
+        try (JanusGraph brief =
+                workload == Workload.LUCENE ? fixture.open(workload.mode(), workload.graphSettings(lucene)) : null) {
+            Meter meter = new Meter();
+            try (Contender.Running worker = contender.start(brief == null ? graph : brief, properties(settings))) {
+                run = awaitEnd(worker, group, meter, limit);
+            }
         }
         return checked(run);
     }
@@ -126,7 +130,8 @@ final class Backlog implements AutoCloseable {
         Offsets offsets = new Offsets(stack.admin(), topic);
         long left = events;
         while (left > 0 && worker.isAlive() && meter.clock.elapsed().compareTo(limit) < 0) {
-            Poll.sleep(Duration.ofMillis(100));
+            // Asking costs CPU too, so a long run is asked less often.
+            Poll.sleep(Duration.ofMillis(Math.max(100, meter.clock.elapsed().toMillis() / 100)));
             // Heartbeats take a partition past its end.
             left = sum(ends)
                     - sum(Maps.transformEntries(

@@ -113,9 +113,7 @@ public final class Benchmark implements Callable<Integer> {
                     System.out.printf(
                             "%n%s: %,d events, written in %.1f s%n",
                             workload, backlog.events, Run.seconds(backlog.writeTime));
-                    // An embedded worker would keep Lucene's lock for as long as its graph is open.
-                    correct &=
-                            compare(backlog, workload == Workload.LUCENE ? 0 : embeddedRuns, scans.contains(workload));
+                    correct &= compare(backlog, scans.contains(workload));
                     if (feeds.contains(workload)) {
                         Run feed = time("feed", runs, () -> backlog.feed(Duration.ofMinutes(30)));
                         System.out.printf(
@@ -137,7 +135,7 @@ public final class Benchmark implements Callable<Integer> {
         return correct ? 0 : 1;
     }
 
-    private boolean compare(Backlog backlog, int embedded, boolean withScans) {
+    private boolean compare(Backlog backlog, boolean withScans) {
         Duration own = Duration.ofMinutes(30);
         Supplier<Run> daemon = () -> backlog.drain(new Contender("", "", Map.of(), daemons), own);
         boolean correct = warmUps == 0 || time("warm-up", warmUps, daemon).problem() == null;
@@ -155,8 +153,8 @@ public final class Benchmark implements Callable<Integer> {
                 documents, Lists.transform(ceilings, ceiling -> Run.seconds(ceiling.getValue())));
         report("daemon", ours, ours, backlog.events, documents);
         correct &= ours.problem() == null;
-        if (embedded > 0) {
-            Run run = time("embedded", embedded, () -> backlog.drain(new Contender(null, "", Map.of(), 1), own));
+        if (embeddedRuns > 0) {
+            Run run = time("embedded", embeddedRuns, () -> backlog.drain(new Contender(null, "", Map.of(), 1), own));
             report("embedded", run, ours, backlog.events, documents);
             correct &= run.problem() == null;
         }
