@@ -191,6 +191,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public long count(ManagedIndex index) {
+        graph.requireIndexFolder(index.backingIndex());
         return retrier.get(() -> writers.of(index).count(index));
     }
 

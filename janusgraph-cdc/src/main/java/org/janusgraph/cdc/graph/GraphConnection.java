@@ -3,11 +3,13 @@ package org.janusgraph.cdc.graph;
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.ALLOW_SETTING_VERTEX_ID;
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.CLUSTER_MAX_PARTITIONS;
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.INDEX_BACKEND;
+import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.INDEX_DIRECTORY;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -156,15 +158,28 @@ public final class GraphConnection implements AutoCloseable {
     /** Lucene allows one writing process, so a worker in a process of its own would lock a dual-mode writer out. */
     public void requireSharableIndexes() {
         IndexMode.managedIndexes(settings).forEach((index, mode) -> {
-            if (mode == IndexMode.DUAL
-                    && settings.get(INDEX_BACKEND, index)
-                            .toLowerCase(Locale.ROOT)
-                            .contains("lucene")) {
+            if (mode == IndexMode.DUAL && isLucene(index)) {
                 throw new CdcConfigurationException("Only one process can write to the Lucene index." + index
                         + ". Embed the worker in the application, or set "
                         + CdcOptions.key(CdcOptions.SYNCHRONOUS, index) + "=false.");
             }
         });
+    }
+
+    /** Opening Lucene makes its folder, so a wrong path would pass for an empty index. */
+    public void requireIndexFolder(String backingIndex) {
+        if (isLucene(backingIndex)) {
+            Path folder = Path.of(settings.get(INDEX_DIRECTORY, backingIndex));
+            if (Files.notExists(folder)) {
+                throw new OutageException("Index '" + backingIndex + "'", folder + " does not exist on this machine");
+            }
+        }
+    }
+
+    private boolean isLucene(String backingIndex) {
+        return settings.get(INDEX_BACKEND, backingIndex)
+                .toLowerCase(Locale.ROOT)
+                .contains("lucene");
     }
 
     /** The class that implements a backing index, found without connecting to it. */

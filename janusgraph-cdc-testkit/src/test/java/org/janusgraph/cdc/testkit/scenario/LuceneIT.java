@@ -61,6 +61,17 @@ class LuceneIT extends Convergence {
     }
 
     @Test
+    void doctorNamesAWrongFolderAndDoesNotMakeIt() {
+        openWithSchema(Mode.CDC_ONLY, backEnd());
+        Path wrong = directory.resolve("misspelt");
+        Path file = workerProperties(
+                Map.of("index.search.backend", "lucene", "index.search.directory", wrong.toString()), Map.of());
+
+        assertThat(run(1, "doctor", file.toString())).contains(wrong + " does not exist");
+        assertThat(wrong).doesNotExist();
+    }
+
+    @Test
     void refusedDocumentIsSetAsideAndExpiredOneGoes() {
         openWithSchema(Mode.CDC_ONLY, backEnd());
         manage(mgmt -> mgmt.setTTL(mgmt.makeVertexLabel("guest").setStatic().make(), Duration.ofSeconds(5)));
