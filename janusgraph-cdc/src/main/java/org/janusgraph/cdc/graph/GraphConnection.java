@@ -168,7 +168,7 @@ public final class GraphConnection implements AutoCloseable {
 
     /** Opening Lucene makes its folder, so a wrong path would pass for an empty index. */
     public void requireIndexFolder(String backingIndex) {
-        if (isLucene(backingIndex)) {
+        if (isLucene(backingIndex) && settings.has(INDEX_DIRECTORY, backingIndex)) {
             Path folder = Path.of(settings.get(INDEX_DIRECTORY, backingIndex));
             if (Files.notExists(folder)) {
                 throw new OutageException("Index '" + backingIndex + "'", folder + " does not exist on this machine");
