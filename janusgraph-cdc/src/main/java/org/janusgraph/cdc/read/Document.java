@@ -62,7 +62,7 @@ public final class Document {
     public long bytes() {
         long bytes = (long) CELL_OVERHEAD_BYTES * cells.size();
         for (IndexEntry entry : entries) {
-            bytes += entry.value instanceof String ? ((String) entry.value).length() : 0;
+            bytes += entry.value instanceof String ? (long) Character.BYTES * ((String) entry.value).length() : 0;
         }
         for (Cell cell : cells) {
             bytes += cell.entry().length();

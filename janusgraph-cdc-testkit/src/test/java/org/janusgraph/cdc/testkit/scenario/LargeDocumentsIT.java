@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 
 /** Text that the graph stores in a few hundred bytes, and that together is more than the heap. */
 class LargeDocumentsIT extends Scenario {
-    private static final String TEXT = "long" + " ".repeat(500_000);
+    /** An ideographic space takes two bytes in a string, and three in a request. */
+    private static final String TEXT = "long" + "\u3000".repeat(250_000);
 
     @Test
     void workerVerifyAndRepairCopeInASmallHeap() {
@@ -50,7 +51,7 @@ class LargeDocumentsIT extends Scenario {
 
     private ChildJvm inSmallHeap(String... args) {
         return closeLater(Commands.janusgraphCdc(newLog(), args)
-                .environment("JANUSGRAPH_CDC_OPTS", "-Xmx160m")
+                .environment("JANUSGRAPH_CDC_OPTS", "-Xmx96m")
                 .start());
     }
 }
