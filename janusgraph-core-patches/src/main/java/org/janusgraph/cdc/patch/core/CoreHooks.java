@@ -11,6 +11,8 @@ import org.apache.commons.configuration2.PropertiesConfiguration;
 import org.janusgraph.core.PropertyKey;
 import org.janusgraph.diskstorage.BackendTransaction;
 import org.janusgraph.diskstorage.Entry;
+import org.janusgraph.diskstorage.ReadBuffer;
+import org.janusgraph.diskstorage.ScanBuffer;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.configuration.MixedConfiguration;
@@ -28,7 +30,7 @@ import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
 import org.janusgraph.graphdb.types.vertices.PropertyKeyVertex;
 import org.jspecify.annotations.Nullable;
 
-/** The calls woven into janusgraph-core. All but the first do nothing on a graph with CDC off. */
+/** The calls woven into janusgraph-core. All but the first two do nothing on a graph with CDC off. */
 public final class CoreHooks {
     private CoreHooks() {}
 
@@ -44,6 +46,11 @@ public final class CoreHooks {
                 file.addProperty(key, value);
             }
         }
+    }
+
+    /** The same text as the stock code returns. Null leaves a user's own kind of buffer to that code. */
+    public static @Nullable String unpackText(ScanBuffer buffer, int length) {
+        return buffer instanceof ReadBuffer ? LongText.unpack((ReadBuffer) buffer, length) : null;
     }
 
     public static void beforeConfiguration() {

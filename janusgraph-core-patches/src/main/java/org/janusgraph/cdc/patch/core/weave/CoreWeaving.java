@@ -14,6 +14,7 @@ import org.janusgraph.cdc.weaver.Weaver;
 import org.janusgraph.core.PropertyKey;
 import org.janusgraph.diskstorage.BackendTransaction;
 import org.janusgraph.diskstorage.Entry;
+import org.janusgraph.diskstorage.ScanBuffer;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.diskstorage.configuration.BasicConfiguration;
 import org.janusgraph.diskstorage.configuration.ReadConfiguration;
@@ -24,12 +25,15 @@ import org.janusgraph.graphdb.database.util.IndexAppliesToFunction;
 import org.janusgraph.graphdb.internal.InternalRelation;
 import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
 import org.janusgraph.graphdb.types.TypeInspector;
+import org.jspecify.annotations.Nullable;
 
 /** Build step: where each of {@link CoreHooks} is called from. Not part of the jar. */
 public final class CoreWeaving {
     private static final String GRAPH = "org.janusgraph.graphdb.database.StandardJanusGraph";
     private static final String SERIALIZER = "org.janusgraph.graphdb.database.IndexSerializer";
     private static final String BACKEND_TX = "org.janusgraph.diskstorage.BackendTransaction";
+    private static final String GZIP =
+            "org.janusgraph.graphdb.database.serialize.attribute.StringSerializer$CompressionType$2";
 
     private CoreWeaving() {}
 
@@ -50,6 +54,7 @@ public final class CoreWeaving {
                         "loadPropertiesConfig",
                         List.of(PropertiesBuilderParameters.class, boolean.class),
                         FileLoaded.class)
+                .advise(GZIP, "decompress", 2, UnpackText.class)
                 .advise(GRAPH, "<init>", 1, GraphOpened.class)
                 .advise(GRAPH, "prepareCommitAddRelationMutations", 3, PlanMarkers.class)
                 .addField(SERIALIZER, "cdcPolicy", Object.class, Attachment.class)
@@ -75,6 +80,20 @@ public final class CoreWeaving {
         @Advice.OnMethodExit
         static void exit(@Advice.Return PropertiesConfiguration file) {
             CoreHooks.fileLoaded(file);
+        }
+    }
+
+    static final class UnpackText {
+        @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class)
+        static @Nullable String enter(@Advice.Argument(0) ScanBuffer buffer, @Advice.Argument(1) int length) {
+            return CoreHooks.unpackText(buffer, length);
+        }
+
+        @Advice.OnMethodExit
+        static void exit(@Advice.Enter @Nullable String unpacked, @Advice.Return(readOnly = false) String text) {
+            if (unpacked != null) {
+                text = unpacked;
+            }
         }
     }
 
