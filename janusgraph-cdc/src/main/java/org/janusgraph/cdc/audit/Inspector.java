@@ -1,12 +1,12 @@
 package org.janusgraph.cdc.audit;
 
-import java.util.ArrayDeque;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import org.janusgraph.cdc.apply.Engine;
@@ -65,13 +65,25 @@ final class Inspector {
         }
     }
 
+    /** A document that has to be fetched. */
+    private static final class Doubt {
+        final Change change;
+        final String id;
+        final DocumentSource expected;
+
+        Doubt(Change change, String id, DocumentSource expected) {
+            this.change = change;
+            this.id = id;
+            this.expected = expected;
+        }
+    }
+
     /** Compares the documents that it is given, a few megabytes at a time. */
     final class Check {
         private final BiPredicate<String, DocumentSource> cleared;
         private final Report report;
         private final List<Suspect> suspects = new ArrayList<>();
-        private final List<String> ids = new ArrayList<>();
-        private final Queue<Map.Entry<Change, DocumentSource>> doubtful = new ArrayDeque<>();
+        private final List<Doubt> doubts = new ArrayList<>();
         private long bytes;
 
         /** @param cleared given a document's id and what it should hold, says whether it is known to hold that */
@@ -84,8 +96,7 @@ final class Inspector {
             try {
                 DocumentSource expected = view.expected(document);
                 if (!cleared.test(id, expected)) {
-                    ids.add(id);
-                    doubtful.add(Map.entry(change, expected));
+                    doubts.add(new Doubt(change, id, expected));
                     bytes += document.bytes();
                 }
             } catch (UnreadableException e) {
@@ -102,23 +113,23 @@ final class Inspector {
         }
 
         private void compare() {
-            while (!doubtful.isEmpty()) {
-                fetchFirst(ids.subList(ids.size() - doubtful.size(), ids.size()))
-                        .forEach(this::judgeNext);
+            while (!doubts.isEmpty()) {
+                List<DocumentSource> fetched = fetchFirst(Lists.transform(doubts, doubt -> doubt.id));
+                List<Doubt> answered = doubts.subList(0, fetched.size());
+                Streams.forEachPair(answered.stream(), fetched.stream(), this::judge);
+                answered.clear();
             }
-            ids.clear();
             bytes = 0;
         }
 
-        private void judgeNext(DocumentSource actual) {
-            Map.Entry<Change, DocumentSource> next = doubtful.remove();
-            DocumentSource expected = next.getValue();
+        private void judge(Doubt doubt, DocumentSource actual) {
+            DocumentSource expected = doubt.expected;
             Map<String, Integer> fields = expected.differences(actual, managed);
             Report.Count kind = actual.isEmpty()
                     ? Report.Count.MISSING
                     : expected.isEmpty() ? Report.Count.ORPHANED : Report.Count.STALE;
             if (!fields.isEmpty() && !(rewritten && kind == Report.Count.STALE)) {
-                suspects.add(new Suspect(next.getKey(), index, kind, fields));
+                suspects.add(new Suspect(doubt.change, index, kind, fields));
             }
         }
     }

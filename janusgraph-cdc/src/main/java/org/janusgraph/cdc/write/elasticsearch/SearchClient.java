@@ -7,15 +7,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.io.CountingInputStream;
 import com.google.common.net.UrlEscapers;
 import com.google.common.primitives.Ints;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.http.HttpHost;
-import org.apache.http.util.EntityUtils;
 import org.elasticsearch.client.Request;
 import org.elasticsearch.client.RequestOptions;
 import org.elasticsearch.client.Response;
@@ -45,9 +46,9 @@ final class SearchClient implements Closeable {
     static final class Reply {
         final int status;
         final JsonNode body;
-        final int bytes;
+        final long bytes;
 
-        Reply(int status, JsonNode body, int bytes) {
+        Reply(int status, JsonNode body, long bytes) {
             this.bytes = bytes;
             this.status = status;
             this.body = body;
@@ -131,8 +132,11 @@ final class SearchClient implements Closeable {
         }
         try {
             Response response = http.performRequest(request);
-            byte[] reply = response.getEntity() == null ? new byte[0] : EntityUtils.toByteArray(response.getEntity());
-            return new Reply(response.getStatusLine().getStatusCode(), JSON.readTree(reply), reply.length);
+            CountingInputStream reply = new CountingInputStream(
+                    response.getEntity() == null
+                            ? InputStream.nullInputStream()
+                            : response.getEntity().getContent());
+            return new Reply(response.getStatusLine().getStatusCode(), JSON.readTree(reply), reply.getCount());
         } catch (ResponseException e) {
             int status = e.getResponse().getStatusLine().getStatusCode();
             if (Ints.contains(expected, status)) {
