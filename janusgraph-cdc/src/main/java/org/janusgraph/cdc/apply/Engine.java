@@ -50,8 +50,11 @@ public final class Engine implements AutoCloseable {
     private final IndexWriters writers;
     private final RecentVisits visits = new RecentVisits();
 
-    /** About one request's worth. A longer chunk would outlast its fences, and leave the other lanes idle at the end. */
-    private final Portion chunkSize = new Portion(Chunk.FLUSH_BYTES * 9L / 10, MIN_SHARE, 2_000);
+    /**
+     * A few requests' worth. A shorter chunk cannot fill its queries. A longer one would outlast its fences, and leave
+     * the other lanes idle at the end.
+     */
+    private final Portion chunkSize = new Portion(Chunk.FLUSH_BYTES * 4L, MIN_SHARE, 2_000);
 
     private final ExecutorService lanes = Executors.newFixedThreadPool(
             LANES,
