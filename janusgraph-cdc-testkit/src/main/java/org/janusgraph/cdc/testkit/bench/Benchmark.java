@@ -33,7 +33,7 @@ public final class Benchmark implements Callable<Integer> {
     @Parameters(
             paramLabel = "WORKLOAD",
             description =
-                    "Any of ${COMPLETION-CANDIDATES}. With none and no option below: all but LARGE and HUGE_HUB, and both options.")
+                    "Any of ${COMPLETION-CANDIDATES}. With none and no option below: all but LARGE, HUGE_HUB and MANY_BIG, and both options.")
     private List<Workload> workloads = new ArrayList<>();
 
     @Option(names = "--latency", description = "Measure the time from commit to document.")
@@ -101,7 +101,8 @@ public final class Benchmark implements Callable<Integer> {
     @Override
     public Integer call() {
         if (workloads.isEmpty() && !latency && !commitRate) {
-            workloads = List.copyOf(EnumSet.complementOf(EnumSet.of(Workload.LARGE, Workload.HUGE_HUB)));
+            workloads =
+                    List.copyOf(EnumSet.complementOf(EnumSet.of(Workload.LARGE, Workload.HUGE_HUB, Workload.MANY_BIG)));
             latency = true;
             commitRate = true;
         }

@@ -37,8 +37,9 @@ enum Workload {
         return () -> inCommits(graph, List.of(hub), Vertex::remove);
     }),
     WIDE(documents(4_000, 100, 1)),
-    /** Enough of them that a JVM's start does not decide the rate. */
     BIG(documents(6_000, 1, 17_000)),
+    /** Three times as many, so that a JVM's start weighs less. The benchmark itself needs a 12 GB heap for them. */
+    MANY_BIG(documents(18_000, 1, 17_000)),
     REPLICAS(reference(25_000)),
     TEN_INDEXES(graph -> writer(new ReferenceGraph(graph, 9, false), 25_000)),
     STRING_IDS(graph -> writer(new ReferenceGraph(graph, 1, true), 25_000)),
