@@ -36,9 +36,11 @@ import org.janusgraph.cdc.write.elasticsearch.SearchIndexView;
 
 /** Makes documents equal to their elements. Thread-safe, and safe beside other engines on the same graph. */
 public final class Engine implements AutoCloseable {
+    private static final int MAX_LANES = 16;
+
     /** While one lane waits for Cassandra, another waits for the index. */
     private static final int LANES =
-            Ints.constrainToRange(2 * Runtime.getRuntime().availableProcessors(), 4, 16);
+            Ints.constrainToRange(2 * Runtime.getRuntime().availableProcessors(), 4, MAX_LANES);
 
     /** Fewer small documents than this are not worth a request of their own. */
     private static final int MIN_SHARE = 200;
@@ -51,10 +53,10 @@ public final class Engine implements AutoCloseable {
     private final RecentVisits visits = new RecentVisits();
 
     /**
-     * A few requests' worth. A shorter chunk cannot fill its queries. A longer one would outlast its fences, and leave
-     * the other lanes idle at the end.
+     * One to four requests' worth. Longer chunks make fuller queries, but age their fences. And at worst a chunk is in
+     * memory whole, so all lanes together have one limit.
      */
-    private final Portion chunkSize = new Portion(Chunk.FLUSH_BYTES * 4L, MIN_SHARE, 2_000);
+    private final Portion chunkSize = new Portion(Chunk.FLUSH_BYTES * 9L / 10 * (MAX_LANES / LANES), MIN_SHARE, 2_000);
 
     private final ExecutorService lanes = Executors.newFixedThreadPool(
             LANES,
