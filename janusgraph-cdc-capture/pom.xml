@@ -49,6 +49,18 @@
       <artifactId>janusgraph-cdc-common</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- For StatementRenewal alone, which needs nothing but the driver. -->
+    <dependency>
+      <groupId>io.github.janusgraphcdc</groupId>
+      <artifactId>janusgraph-cql-patches</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- It reads the logs of Cassandra 4.1 too. Left out: Avro, its own HTTP server and logging, and nodetool's parts. -->
     <dependency>
       <groupId>io.debezium</groupId>

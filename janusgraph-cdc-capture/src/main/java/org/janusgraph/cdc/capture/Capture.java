@@ -13,6 +13,7 @@ import java.util.concurrent.ExecutionException;
 import org.janusgraph.cdc.capture.node.CaptureSettings;
 import org.janusgraph.cdc.capture.node.CassandraYaml;
 import org.janusgraph.cdc.capture.node.LocalNode;
+import org.janusgraph.cdc.capture.node.StatementWatch;
 import org.janusgraph.cdc.capture.publish.Handover;
 import org.janusgraph.cdc.capture.publish.Publisher;
 import org.janusgraph.cdc.capture.read.Connector;
@@ -74,9 +75,8 @@ final class Capture {
             Publisher publisher =
                     new Publisher(settings, queue, Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
             Connector connector = new Connector(settings.connector(), node.session(), queue.entrance());
-            Thread thread = new Thread(publisher, "publisher");
-            thread.setUncaughtExceptionHandler((dead, cause) -> CaptureMain.die(cause));
-            thread.start();
+            start(publisher, "publisher");
+            start(new StatementWatch(node.session()), "statement-watch");
             LOG.info("Capturing {}", cdcRaw);
             pump(
                     new Pump(
@@ -94,6 +94,12 @@ final class Capture {
                             + " and " + CaptureSettings.RELOCATION_DIR + ".",
                     e);
         }
+    }
+
+    private static void start(Runnable task, String name) {
+        Thread thread = new Thread(task, name);
+        thread.setUncaughtExceptionHandler((dead, cause) -> CaptureMain.die(cause));
+        thread.start();
     }
 
     private void pump(Pump pump, Health health) throws InterruptedException {

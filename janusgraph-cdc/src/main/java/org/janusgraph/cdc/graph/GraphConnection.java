@@ -6,6 +6,7 @@ import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.IN
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.INDEX_DIRECTORY;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
 import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
 import java.io.IOException;
@@ -251,6 +252,10 @@ public final class GraphConnection implements AutoCloseable {
     /** Whether the edgestore table has CDC on. */
     public boolean isCaptured() {
         return ((CapturingStore) store).capturesEdgestore(settings);
+    }
+
+    public CqlSession session() {
+        return store.getSession();
     }
 
     public Heartbeats heartbeats() {

@@ -2,48 +2,63 @@ package org.janusgraph.cdc.graph;
 
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
-import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
-import com.datastax.oss.driver.api.core.cql.PreparedStatement;
-import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.stream.Collectors;
 import org.janusgraph.cdc.common.Signal;
 import org.janusgraph.cdc.failure.Completions;
 import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.patch.cql.StatementRenewal;
 import org.janusgraph.diskstorage.Backend;
+import org.janusgraph.diskstorage.BackendException;
+import org.janusgraph.diskstorage.StaticBuffer;
+import org.janusgraph.diskstorage.cql.CQLKeyColumnValueStore;
 import org.janusgraph.diskstorage.cql.CQLStoreManager;
+import org.janusgraph.diskstorage.util.StaticArrayBuffer;
 import org.janusgraph.diskstorage.util.time.TimestampProvider;
+import org.jspecify.annotations.Nullable;
 
-/** Writes heartbeats to the edgestore. Each is only a tombstone, on top of an earlier one. */
+/**
+ * Writes heartbeats to the edgestore. Each is only a tombstone, on top of an earlier one. It uses the prepared statement
+ * that a commit uses, so it comes back only if a commit would.
+ */
 public final class Heartbeats {
-    private final CqlSession session;
-    private final String delete;
+    private static final StaticBuffer COLUMN = StaticArrayBuffer.of(Signal.HEARTBEAT.column(""));
+
+    private final CQLStoreManager store;
     private final TimestampProvider clock;
+    private final StatementRenewal renewal;
+    private @Nullable CQLKeyColumnValueStore edgestore;
 
     Heartbeats(CQLStoreManager store, TimestampProvider clock) {
-        this.session = store.getSession();
+        this.store = store;
         this.clock = clock;
-        this.delete = String.format(
-                "DELETE FROM %s.%s USING TIMESTAMP ? WHERE key = ? AND column1 = ?",
-                CqlIdentifier.fromCql(store.getKeyspaceName()).asCql(true), Backend.EDGESTORE_NAME);
+        this.renewal = new StatementRenewal(store.getSession(), CqlIdentifier.fromCql(store.getKeyspaceName()));
+    }
+
+    /** For the statements of other instances, which can differ from this one's. */
+    public StatementRenewal renewal() {
+        return renewal;
     }
 
     /** Returns the write time that their events will carry. */
     public long send(Collection<byte[]> rows) {
         long now = clock.getTime(clock.getTime());
-        ByteBuffer column = ByteBuffer.wrap(Signal.HEARTBEAT.column(""));
         try {
-            PreparedStatement statement = session.prepare(delete);
+            if (edgestore == null) {
+                edgestore = (CQLKeyColumnValueStore) store.openDatabase(Backend.EDGESTORE_NAME);
+            }
+            CQLKeyColumnValueStore table = edgestore;
             rows.stream()
-                    .map(row -> statement
-                            .bind(now, ByteBuffer.wrap(row), column)
+                    .map(row -> table.deleteColumn(
+                                    StaticArrayBuffer.of(row), COLUMN, store.isAssignTimestamp() ? now : null)
+                            .setQueryTimestamp(now)
                             .setConsistencyLevel(ConsistencyLevel.LOCAL_ONE)
                             .setIdempotent(true))
-                    .map(write -> session.executeAsync(write).toCompletableFuture())
+                    .map(write -> store.getSession().executeAsync(write).toCompletableFuture())
                     .collect(Collectors.toList())
                     .forEach(Completions::join);
-        } catch (DriverException e) {
+        } catch (DriverException | BackendException e) {
             throw new OutageException(CellReader.SERVER, e);
         }
         return now;

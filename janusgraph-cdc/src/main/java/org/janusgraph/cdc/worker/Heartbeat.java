@@ -51,6 +51,7 @@ final class Heartbeat implements Runnable {
         boolean silent = false;
         while (true) {
             engine.retrier().sleep(interval);
+            heartbeats.renewal().renewIfDue();
             engine.retrier().run(() -> heartbeats.send(nextRows()));
             if (silent != (pulse.silence().compareTo(stall) > 0)) {
                 silent = !silent;

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.cassandra.config.DataStorageSpec;
 import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.patch.cql.StatementRenewal;
 
 /** A connection to this node alone: another one may not have heard of a schema change that is in our log. */
 public final class LocalNode implements AutoCloseable {
@@ -52,6 +53,7 @@ public final class LocalNode implements AutoCloseable {
         try {
             session = CqlSession.builder()
                     .withConfigLoader(new DefaultDriverConfigLoader(() -> driver, false))
+                    .withApplicationName(StatementRenewal.CAPTURE_CLIENT)
                     .addContactPoint(address)
                     .withNodeDistanceEvaluator((other, datacenter) ->
                             other.getEndPoint().resolve().equals(address) ? null : NodeDistance.IGNORED)

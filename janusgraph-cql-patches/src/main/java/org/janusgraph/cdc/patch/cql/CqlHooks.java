@@ -12,6 +12,7 @@ import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.diskstorage.cql.CQLKeyColumnValueStore;
 import org.janusgraph.diskstorage.cql.CQLStoreManager;
 import org.janusgraph.diskstorage.keycolumnvalue.KCVMutation;
+import org.janusgraph.diskstorage.keycolumnvalue.KeyColumnValueStore;
 
 /** The calls woven into janusgraph-cql. */
 public final class CqlHooks {
@@ -22,9 +23,10 @@ public final class CqlHooks {
         EdgestoreCapture.register();
     }
 
-    public static void tableOpened(CQLStoreManager manager, String table) {
-        if (table.equals(Backend.EDGESTORE_NAME) && manager.getStorageConfig().get(EdgestoreCapture.CDC)) {
-            new EdgestoreCapture(manager).switchOn();
+    public static void tableOpened(CQLStoreManager manager, KeyColumnValueStore table) {
+        if (table.getName().equals(Backend.EDGESTORE_NAME)) {
+            new EdgestoreCapture(manager)
+                    .attach(table, manager.getStorageConfig().get(EdgestoreCapture.CDC));
         }
     }
 

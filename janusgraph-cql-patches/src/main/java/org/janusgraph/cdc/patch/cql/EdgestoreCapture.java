@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import org.janusgraph.diskstorage.Backend;
 import org.janusgraph.diskstorage.configuration.ConfigOption;
 import org.janusgraph.diskstorage.cql.CQLConfigOptions;
 import org.janusgraph.diskstorage.cql.CQLStoreManager;
+import org.janusgraph.diskstorage.keycolumnvalue.KeyColumnValueStore;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,7 +28,7 @@ public final class EdgestoreCapture {
 
     private static final Logger LOG = LoggerFactory.getLogger(EdgestoreCapture.class);
 
-    /** Debezium learns of the change about a second late, and drops the table's rows until then. */
+    /** The stock connector learns of the change about a second late, and drops the table's rows until then. */
     private static final Duration CONNECTOR_DELAY = Duration.ofSeconds(3);
 
     private final CqlSession session;
@@ -52,14 +54,42 @@ public final class EdgestoreCapture {
         return table != null && table.getBoolean("cdc");
     }
 
-    void switchOn() {
-        if (isOn()) {
+    /** Switches CDC on if that is wanted. Whoever did it, it then sees to it that this store's writes are captured. */
+    void attach(KeyColumnValueStore edgestore, boolean wanted) {
+        StatementRenewal renewal = new StatementRenewal(session, keyspace);
+        EdgestoreTable table = new EdgestoreTable(session, keyspace);
+        boolean scylla = isScylla();
+        if (wanted && !isOn()) {
+            LOG.info("Switching change data capture on for {}", table.name);
+            if (scylla) {
+                session.execute("ALTER TABLE " + table.name + " WITH cdc = {'enabled': true}");
+            } else {
+                renewal.switchOn();
+            }
+            if (!isOurCaptureConnected()) {
+                Uninterruptibles.sleepUninterruptibly(CONNECTOR_DELAY);
+            }
+        }
+        if (scylla) {
             return;
         }
-        String table = keyspace.asCql(true) + "." + Backend.EDGESTORE_NAME;
-        LOG.info("Switching change data capture on for {}", table);
-        session.execute("ALTER TABLE " + table + " WITH cdc = " + (isScylla() ? "{'enabled': true}" : "true"));
-        Uninterruptibles.sleepUninterruptibly(CONNECTOR_DELAY);
+        if (wanted) {
+            renewal.renewIfDue();
+        }
+        EdgestoreTable.Options options = table.options();
+        if (wanted || options.cdc) {
+            OwnStatements.prepare(session, edgestore, options.alteredAt);
+        }
+    }
+
+    private boolean isOurCaptureConnected() {
+        try {
+            return session.execute("SELECT client_options FROM system_views.clients").all().stream()
+                    .anyMatch(client -> requireNonNull(client.getMap(0, String.class, String.class))
+                            .containsValue(StatementRenewal.CAPTURE_CLIENT));
+        } catch (DriverException noRightOrNoSuchTable) {
+            return false;
+        }
     }
 
     private boolean isScylla() {

@@ -13,6 +13,7 @@ import org.janusgraph.cdc.weaver.Weaver;
 import org.janusgraph.diskstorage.cql.CQLKeyColumnValueStore;
 import org.janusgraph.diskstorage.cql.CQLStoreManager;
 import org.janusgraph.diskstorage.keycolumnvalue.KCVMutation;
+import org.janusgraph.diskstorage.keycolumnvalue.KeyColumnValueStore;
 
 /** Build step: where each of {@link CqlHooks} is called from. Not part of the jar. */
 public final class CqlWeaving {
@@ -42,7 +43,7 @@ public final class CqlWeaving {
 
     static final class TableOpened {
         @Advice.OnMethodExit
-        static void exit(@Advice.This CQLStoreManager manager, @Advice.Argument(0) String table) {
+        static void exit(@Advice.This CQLStoreManager manager, @Advice.Return KeyColumnValueStore table) {
             CqlHooks.tableOpened(manager, table);
         }
     }
