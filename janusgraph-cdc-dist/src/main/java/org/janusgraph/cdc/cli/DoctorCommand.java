@@ -14,7 +14,7 @@ final class DoctorCommand extends WorkerFile {
             String fix = finding.fix() == null ? "" : "\n" + " ".repeat(16) + "Fix: " + finding.fix();
             System.out.printf(
                     "%-4s  %-9s %s%s%n", finding.state(), link, JanusGraphCdc.printable(finding.detail()), fix);
-            if (finding.state() != Finding.State.OK) {
+            if (finding.state() == Finding.State.FAIL) {
                 exitCode = JanusGraphCdc.FOUND_PROBLEM;
             }
         });

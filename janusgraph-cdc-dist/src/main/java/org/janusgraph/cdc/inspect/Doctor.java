@@ -61,13 +61,20 @@ public final class Doctor {
                 threads));
         check("graph", graph.thenApplyAsync(GraphChecks::managedIndexes, threads), FIX_GRAPH);
         after(graph, "instances", GraphChecks::instances, FIX_GRAPH);
-        after(graph, "table", GraphChecks::table, FIX_GRAPH);
-        check("topic", kafka.thenApplyAsync(KafkaChecks::topics, threads), FIX_KAFKA);
-        after(
+        after(graph, "nodes", checks -> new CassandraChecks(checks.graph()).nodes(), FIX_GRAPH);
+        after(graph, "table", checks -> new CassandraChecks(checks.graph()).table(), FIX_GRAPH);
+        CompletableFuture<Finding> probe = once(
                 graph.thenCombine(kafka, Map::entry),
-                "capture",
                 both -> both.getValue().probe(both.getKey().graph()),
-                "Let the graph's Cassandra user write to the edgestore, and the Kafka user read the topic.");
+                FIX_KAFKA);
+        // The probe can bring the topic about. If it used up the time, the earlier look stands.
+        CompletableFuture<Finding> topic = explained(kafka.thenApplyAsync(KafkaChecks::topics, threads), FIX_KAFKA);
+        findings.put(
+                "topic",
+                probe.thenCompose(probed -> probed.state() == Finding.State.OK
+                        ? explained(kafka.thenApplyAsync(KafkaChecks::topics, threads), FIX_KAFKA)
+                        : topic));
+        findings.put("capture", probe);
         after(kafka, "workers", KafkaChecks::group, FIX_KAFKA);
         after(
                 graph,
@@ -78,12 +85,13 @@ public final class Doctor {
     }
 
     private <T> void after(CompletableFuture<T> needed, String link, Function<T, Finding> check, String fix) {
-        Finding skipped = new Finding(Finding.State.SKIP, "not checked, because of a failure above", null);
-        findings.put(
-                link,
-                needed.thenCompose(ready ->
-                                explained(CompletableFuture.supplyAsync(() -> check.apply(ready), threads), fix))
-                        .exceptionally(failure -> skipped));
+        findings.put(link, once(needed, check, fix));
+    }
+
+    private <T> CompletableFuture<Finding> once(CompletableFuture<T> needed, Function<T, Finding> check, String fix) {
+        return needed.thenCompose(
+                        ready -> explained(CompletableFuture.supplyAsync(() -> check.apply(ready), threads), fix))
+                .exceptionally(failure -> Finding.skip("not checked, because of a failure above"));
     }
 
     private void check(String link, CompletableFuture<Finding> finding, String fix) {

@@ -11,12 +11,16 @@ public record Finding(State state, String detail, @Nullable String fix) {
     public enum State {
         OK,
         FAIL,
-        /** It rests on a link that failed. */
+        /** It rests on a link that failed, or cannot be seen from here. */
         SKIP
     }
 
     static Finding ok(String detail) {
         return new Finding(State.OK, detail, null);
+    }
+
+    static Finding skip(String why) {
+        return new Finding(State.SKIP, why, null);
     }
 
     static Finding fail(String detail, String fix) {

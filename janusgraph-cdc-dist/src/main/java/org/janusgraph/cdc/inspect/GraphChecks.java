@@ -12,6 +12,7 @@ import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.schema.ManagedIndex;
+import org.janusgraph.cdc.schema.SchemaWatcher;
 import org.janusgraph.cdc.write.IndexMissingException;
 import org.janusgraph.cdc.write.elasticsearch.SearchIndexView;
 
@@ -52,6 +53,12 @@ record GraphChecks(GraphConnection graph) {
                 : Finding.fail("changes were lost: " + needed, "Run janusgraph-cdc repair.");
     }
 
+    private String withoutCdc() {
+        List<String> names = new SchemaWatcher(graph, graph.storedSettings()::backingIndexes)
+                .read().indexes().stream().map(ManagedIndex::name).toList();
+        return names.isEmpty() ? "none is defined yet" : names + " are defined, and not under CDC yet";
+    }
+
     Finding indexes() {
         try (Engine engine = new Engine(graph, Retrier.none())) {
             List<String> fine = new ArrayList<>();
@@ -71,7 +78,7 @@ record GraphChecks(GraphConnection graph) {
                 }
             }
             return broken.isEmpty()
-                    ? Finding.ok(fine.isEmpty() ? "none is defined yet" : String.join(", ", fine))
+                    ? Finding.ok(fine.isEmpty() ? withoutCdc() : String.join(", ", fine))
                     : Finding.fail(
                             String.join("; ", broken),
                             "Run janusgraph-cdc repair. If the index is another graph's, change index.[X].index-name.");

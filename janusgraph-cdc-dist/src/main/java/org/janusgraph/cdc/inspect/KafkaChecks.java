@@ -1,13 +1,17 @@
 package org.janusgraph.cdc.inspect;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
@@ -15,6 +19,7 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.janusgraph.cdc.CdcWorkerConfiguration;
 import org.janusgraph.cdc.common.Signal;
 import org.janusgraph.cdc.config.Setting;
+import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.graph.GraphConnection;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +28,10 @@ record KafkaChecks(CdcWorkerConfiguration configuration, KafkaView kafka) {
     private static final Duration MIN_RETENTION = Duration.ofDays(1);
     /** Cassandra syncs its log every 10 s by default. */
     private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(14);
+    /** A worker that was started just before needs this long to join. */
+    private static final Duration JOIN_TIMEOUT = Duration.ofSeconds(14);
+
+    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
 
     Finding topics() {
         List<String> fine = new ArrayList<>();
@@ -60,9 +69,8 @@ record KafkaChecks(CdcWorkerConfiguration configuration, KafkaView kafka) {
 
     Finding group() {
         String group = configuration.settings().groupId();
-        long workers = kafka.workers().stream()
-                .filter(worker -> !worker.partitions().isEmpty())
-                .count();
+        awaitUpTo(JOIN_TIMEOUT, () -> consumers() > 0);
+        long workers = consumers();
         return workers == 0
                 ? Finding.fail(
                         "group " + group + " has no worker on the topic",
@@ -70,13 +78,41 @@ record KafkaChecks(CdcWorkerConfiguration configuration, KafkaView kafka) {
                 : Finding.ok("group " + group + " has " + workers + (workers == 1 ? " consumer" : " consumers"));
     }
 
+    private long consumers() {
+        return kafka.workers().stream()
+                .filter(worker -> !worker.partitions().isEmpty())
+                .count();
+    }
+
+    private static void awaitUpTo(Duration timeout, BooleanSupplier condition) {
+        Stopwatch clock = Stopwatch.createStarted();
+        while (!condition.getAsBoolean() && clock.elapsed().compareTo(timeout) < 0) {
+            Uninterruptibles.sleepUninterruptibly(BETWEEN_LOOKS);
+        }
+    }
+
     Finding probe(GraphConnection graph) {
-        Map<TopicPartition, Long> ends = kafka.offsets(OffsetSpec.latest());
+        Map<TopicPartition, Long> ends = new HashMap<>(kafka.offsets(OffsetSpec.latest()));
         byte[] row = Signal.row(ThreadLocalRandom.current().nextInt(Signal.ROWS));
-        long sent = graph.heartbeats().send(List.of(row));
+        long sent;
+        try {
+            sent = graph.heartbeats().send(List.of(row));
+        } catch (OutageException e) {
+            return CassandraChecks.refusedWrite(e);
+        }
+        Stopwatch clock = Stopwatch.createStarted();
+        // On a quiet graph, the probe is what makes capture create the topic.
+        awaitUpTo(PROBE_TIMEOUT, () -> {
+            if (ends.isEmpty()) {
+                configuration.settings().topics().stream()
+                        .flatMap(topic -> kafka.partitions(topic).stream())
+                        .forEach(partition -> ends.put(partition, 0L));
+            }
+            return !ends.isEmpty();
+        });
         AtomicReference<@Nullable Duration> took = new AtomicReference<>();
         if (!ends.isEmpty()) {
-            kafka.find(ends, 1, PROBE_TIMEOUT, record -> {
+            kafka.find(ends, 1, PROBE_TIMEOUT.minus(clock.elapsed()), record -> {
                 boolean ours = Events.decode(configuration, record)
                         .filter(event -> Arrays.equals(event.row(), row) && event.writeTime() == sent)
                         .isPresent();
