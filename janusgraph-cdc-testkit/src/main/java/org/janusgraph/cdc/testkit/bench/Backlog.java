@@ -54,6 +54,7 @@ final class Backlog implements AutoCloseable {
         this.workload = workload;
         this.stack = stack;
         fixture = stack.newGraph(workload.name());
+        fixture.createTopic(Benchmark.PARTITIONS);
         lucene = stack.workDir().resolve("lucene-" + fixture.keyspace());
         graph = fixture.open(workload.mode(), workload.graphSettings(lucene));
         Runnable write = workload.script.prepare(graph);

@@ -30,6 +30,8 @@ import picocli.CommandLine.Parameters;
         showDefaultValues = true,
         description = "Times workers on the real servers. Exits with 1 if one of our runs leaves the index wrong.")
 public final class Benchmark implements Callable<Integer> {
+    static final int PARTITIONS = 4;
+
     @Parameters(
             paramLabel = "WORKLOAD",
             description =

@@ -62,6 +62,7 @@ public final class CommitRate {
 
     static void measure(Stack stack) {
         GraphFixture captured = stack.newGraph("probed");
+        captured.open(Mode.CDC_ONLY).close();
         Map<Writer, ChildJvm> writers = Maps.toMap(List.of(Writer.values()), writer -> start(stack, writer));
         ListMultimap<Writer, Long> rates = ArrayListMultimap.create();
         for (int round = 0; round <= ROUNDS; round++) {
@@ -86,9 +87,7 @@ public final class CommitRate {
     }
 
     private static ChildJvm start(Stack stack, Writer writer) {
-        GraphFixture fixture = writer.mode == Mode.CDC_ONLY
-                ? stack.newGraph(writer.name())
-                : stack.newGraphWithoutCapture(writer.name());
+        GraphFixture fixture = stack.newGraph(writer.name());
         Path properties = fixture.writeGraphProperties(writer.mode, Map.of());
         String classpath = writer == Writer.STOCK || writer == Writer.NO_INDEX
                 ? Classpaths.stockJanusGraph()

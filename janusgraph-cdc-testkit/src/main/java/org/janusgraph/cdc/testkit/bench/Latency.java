@@ -40,6 +40,7 @@ final class Latency {
 
     Latency(Stack stack) {
         fixture = stack.newGraph("latency");
+        fixture.createTopic(Benchmark.PARTITIONS);
         graph = fixture.open(Mode.CDC_ONLY);
         reference = new ReferenceGraph(graph).define();
     }

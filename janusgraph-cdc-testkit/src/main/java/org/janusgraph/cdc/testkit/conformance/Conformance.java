@@ -62,7 +62,7 @@ public final class Conformance {
     }
 
     private static ChildJvm start(Stack stack, String name, String classpath, Mode mode) {
-        Path properties = stack.newGraphWithoutCapture(name)
+        Path properties = stack.newGraph(name)
                 .writeGraphProperties(
                         mode,
                         Map.of(

@@ -45,7 +45,7 @@ public final class Demo {
 
     private boolean run(Stack stack, boolean keep) throws Exception {
         GraphFixture cdc = stack.newGraph("library");
-        GraphFixture plain = stack.newGraphWithoutCapture("stock");
+        GraphFixture plain = stack.newGraph("stock");
         Path graphFile = Files.move(
                 cdc.writeGraphProperties(Mode.CDC_ONLY, Map.of()),
                 stack.workDir().resolve("janusgraph.properties"));

@@ -2,10 +2,15 @@ package org.janusgraph.cdc.testkit.stack;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.querybuilder.QueryBuilder;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
+import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
@@ -42,7 +47,7 @@ final class CaptureProbe {
     }
 
     void await(Duration timeout) {
-        Map<TopicPartition, Long> ends = fixture.endOffsets();
+        Map<TopicPartition, Long> ends = awaitTopic(timeout);
         Map<String, byte[]> pending = oneRowPerPartition(ends.size());
         // Each node sends a copy, from a segment of its own.
         SetMultimap<String, String> copies = HashMultimap.create();
@@ -75,13 +80,26 @@ final class CaptureProbe {
         }
     }
 
+    /** Capture makes the topic when it has something to send. */
+    private Map<TopicPartition, Long> awaitTopic(Duration timeout) {
+        if (fixture.endOffsets().isEmpty()) {
+            send(nextRow());
+            if (!Poll.until(timeout, () -> !fixture.endOffsets().isEmpty())) {
+                throw stack.capture().process().failure("Capture did not make " + fixture.topic() + " in " + timeout);
+            }
+        }
+        return fixture.endOffsets();
+    }
+
+    private static byte[] nextRow() {
+        return Longs.toByteArray(NEXT_ROW.addAndGet(ROW_STEP));
+    }
+
     /** Rows by the Kafka key that their probe will have. */
     private Map<String, byte[]> oneRowPerPartition(int partitions) {
         Map<Integer, byte[]> rows = new HashMap<>();
         while (rows.size() < partitions) {
-            byte[] row = ByteBuffer.allocate(Long.BYTES)
-                    .putLong(NEXT_ROW.addAndGet(ROW_STEP))
-                    .array();
+            byte[] row = nextRow();
             byte[] hashed = stack.connector() == Connector.STOCK ? kafkaKey(row).getBytes(UTF_8) : row;
             rows.put(Utils.toPositive(Utils.murmur2(hashed)) % partitions, row);
         }
@@ -96,9 +114,18 @@ final class CaptureProbe {
                 .formatted(base64.encodeToString(row), base64.encodeToString(COLUMN));
     }
 
+    /** With JanusGraph's own prepared statement. Any other could make Cassandra keep a segment that a commit would not. */
     private void send(byte[] row) {
-        String delete = "DELETE FROM \"%s\".edgestore WHERE key = ? AND column1 = ?".formatted(fixture.keyspace());
-        stack.cql().execute(delete, ByteBuffer.wrap(row), ByteBuffer.wrap(COLUMN));
+        PreparedStatement delete = stack.cql()
+                .prepare(QueryBuilder.deleteFrom(fixture.keyspace(), "edgestore")
+                        .usingTimestamp(QueryBuilder.bindMarker("timestamp"))
+                        .whereColumn("key")
+                        .isEqualTo(QueryBuilder.bindMarker("key"))
+                        .whereColumn("column1")
+                        .isEqualTo(QueryBuilder.bindMarker("column1"))
+                        .build());
+        long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+        stack.cql().execute(delete.bind(now, ByteBuffer.wrap(row), ByteBuffer.wrap(COLUMN)));
     }
 
     private KafkaConsumer<String, byte[]> newConsumer() {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.TopicPartition;
 import org.janusgraph.core.JanusGraph;
 import org.janusgraph.core.JanusGraphFactory;
@@ -66,6 +67,7 @@ public final class GraphFixture implements AutoCloseable {
         settings.put("storage.cql.cdc", mode != Mode.CDC_OFF);
         settings.put("storage.cql.internal.string-configuration", driverSettings());
         if (stack.layout().nodes() > 1) {
+            settings.put("storage.cql.replication-factor", stack.layout().nodes());
             // The driver's check for agreement can pass before a new table has reached any other node.
             settings.put("storage.cql.init-wait-time", 1_500);
         }
@@ -126,6 +128,12 @@ public final class GraphFixture implements AutoCloseable {
         return write("cdc-", settings);
     }
 
+    /** Creates the topic as docs/setup.md allows, for a test that needs it early or with another number of partitions. */
+    public void createTopic(int partitions) {
+        NewTopic topic = new NewTopic(topic(), partitions, (short) 1).configs(Map.of("max.message.bytes", "30000000"));
+        Unchecked.run(() -> stack.admin().createTopics(List.of(topic)).all().get());
+    }
+
     /** Returns once everything committed so far is in Kafka. Adds one record to each partition. */
     public void awaitCaptured() {
         new CaptureProbe(stack, this).await(CAPTURE_TIMEOUT);
@@ -155,6 +163,7 @@ public final class GraphFixture implements AutoCloseable {
         return new Offsets(stack.admin(), topic()).committed(groupId());
     }
 
+    /** Empty while there is no topic. */
     public Map<TopicPartition, Long> endOffsets() {
         return new Offsets(stack.admin(), topic()).ends();
     }
@@ -183,6 +192,7 @@ public final class GraphFixture implements AutoCloseable {
         return """
                 datastax-java-driver.advanced {
                   metadata.schema.refreshed-keyspaces = ["%s"]
+                  metadata.schema.debouncer.window = 10 ms
                   metadata.schema.request-timeout = 20 s
                   reconnection-policy.max-delay = 1 s
                 }""".formatted(keyspace);

@@ -20,7 +20,11 @@ public final class Offsets {
         this.topic = topic;
     }
 
+    /** Empty if there is no such topic. */
     public Map<TopicPartition, Long> ends() {
+        if (!Unchecked.get(() -> admin.listTopics().names().get()).contains(topic)) {
+            return Map.of();
+        }
         Map<TopicPartition, OffsetSpec> latest = describe().partitions().stream()
                 .collect(toMap(info -> new TopicPartition(topic, info.partition()), info -> OffsetSpec.latest()));
         return Unchecked.get(() -> admin.listOffsets(latest).all().get()).entrySet().stream()

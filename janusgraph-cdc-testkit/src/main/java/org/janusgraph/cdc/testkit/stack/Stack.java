@@ -168,15 +168,8 @@ public final class Stack implements AutoCloseable {
         return search;
     }
 
-    /** An empty graph whose changes reach its topic from the first write on. */
+    /** Only reserves the names. As for a user, opening the graph makes its keyspace, and capture makes its topic. */
     public GraphFixture newGraph(String name) {
-        GraphFixture fixture = newGraphWithoutCapture(name);
-        new CapturedKeyspace(this, fixture).create();
-        return fixture;
-    }
-
-    /** Only reserves the names. */
-    public GraphFixture newGraphWithoutCapture(String name) {
         String legal = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
         String base = legal.substring(0, Math.min(legal.length(), MAX_NAME_LENGTH));
         GraphFixture fixture = new GraphFixture(this, base);

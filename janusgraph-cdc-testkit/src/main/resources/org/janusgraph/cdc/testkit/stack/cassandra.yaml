@@ -13,11 +13,13 @@ seed_provider:
     parameters:
       - seeds: "{{seeds}}"
 
+# As docs/setup.md has them.
 cdc_enabled: true
 cdc_raw_directory: '{{dir}}/cdc_raw'
-# Capture sees a write only after a sync.
+cdc_block_writes: false
 commitlog_sync: periodic
 commitlog_sync_period: 100ms
+periodic_commitlog_sync_lag_block: 15s
 
 auto_snapshot: false
 # Every server shares the machine's few cores with the tests.

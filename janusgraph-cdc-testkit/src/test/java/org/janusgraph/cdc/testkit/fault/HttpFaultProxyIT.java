@@ -30,7 +30,7 @@ class HttpFaultProxyIT {
 
     @BeforeEach
     void startProxy(Stack stack) {
-        fixture = stack.newGraphWithoutCapture("proxy");
+        fixture = stack.newGraph("proxy");
         proxy = HttpFaultProxy.start(stack.elasticsearch().port());
         direct = stack.search();
         proxied = new Elasticsearch(proxy.port());

@@ -30,6 +30,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.janusgraph.cdc.DebeziumCassandraJsonDecoder;
 import org.janusgraph.cdc.testkit.stack.Connector;
+import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.Poll;
 import org.janusgraph.cdc.testkit.stack.Stack;
 import org.junit.jupiter.api.AfterAll;
@@ -75,6 +76,7 @@ abstract class CaptureFaults extends Scenario {
 
     @Test
     void killInTheMiddleOfAManyRowMutationAndUnderLoad() {
+        openGraph();
         long before = records();
         write(fixture.keyspace(), 60_000);
         await().pollInterval(Duration.ofMillis(5)).atMost(PATIENCE).until(() -> records() > before);
@@ -99,6 +101,7 @@ abstract class CaptureFaults extends Scenario {
 
     @Test
     void kafkaDownForLongerThanTheDeliveryTimeout() {
+        openGraph();
         stack.kafka().kill();
         int logged = stack.capture().output().length();
         write(fixture.keyspace(), 50);
@@ -121,6 +124,7 @@ abstract class CaptureFaults extends Scenario {
 
     @Test
     void cdcSwitchedOnWhileItRuns() {
+        openGraph();
         String keyspace = createTable("switched", false);
         write(fixture.keyspace(), 1);
         fixture.awaitCaptured();
@@ -131,9 +135,10 @@ abstract class CaptureFaults extends Scenario {
 
     @Test
     void alteredKeyspace() {
+        openGraph();
         cql("ALTER KEYSPACE " + fixture.keyspace()
                 + " WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 1}");
-        String later = stack.newGraphWithoutCapture("later").keyspace();
+        String later = stack.newGraph("later").keyspace();
         // Each wait is long enough for the stock connector to hear of the step before.
         for (String statement : List.of(CREATE_KEYSPACE.formatted(later), CREATE_TABLE.formatted(later, true))) {
             cql(statement);
@@ -147,6 +152,7 @@ abstract class CaptureFaults extends Scenario {
 
     @Test
     void cassandraKilledWithASegmentThatIsNeverMarkedComplete() throws IOException {
+        openGraph();
         stack.capture().pause();
         write(fixture.keyspace(), 3);
         Path index = awaitSynced();
@@ -161,6 +167,11 @@ abstract class CaptureFaults extends Scenario {
     }
 
     void afterCassandraRestart(Path index) {}
+
+    void openGraph() {
+        graph = fixture.open(Mode.CDC_ONLY);
+        fixture.awaitCaptured();
+    }
 
     /** Completes the current segment while capture is down, and returns it with one byte of the text changed. */
     Path damageSegmentAt(String text) throws IOException {
@@ -199,7 +210,7 @@ abstract class CaptureFaults extends Scenario {
     }
 
     private String createTable(String name, boolean cdc) {
-        String keyspace = stack.newGraphWithoutCapture(name).keyspace();
+        String keyspace = stack.newGraph(name).keyspace();
         cql(CREATE_KEYSPACE.formatted(keyspace));
         cql(CREATE_TABLE.formatted(keyspace, cdc));
         return keyspace;

@@ -107,6 +107,7 @@ class CaptureIT extends CaptureFaults {
 
     @Test
     void damagedSyncMarkerBlocksNothingAndOtherTablesAreSentToo() throws IOException {
+        openGraph();
         String table = fixture.keyspace() + ".orders";
         double losses = metric("losses_total");
         stack.capture().pause();
@@ -145,7 +146,7 @@ class CaptureIT extends CaptureFaults {
                                 record -> RawTopic.value(record).at("/after/key/value"),
                                 Collectors.mapping(ConsumerRecord::partition, Collectors.toSet())));
         assertThat(partitionsByRow.values()).allMatch(partitions -> partitions.size() == 1);
-        assertThat(Set.copyOf(partitionsByRow.values())).hasSize(4);
+        assertThat(Set.copyOf(partitionsByRow.values())).hasSize(12);
 
         stack.kafka().pause();
         addVertex("name", "Ada");

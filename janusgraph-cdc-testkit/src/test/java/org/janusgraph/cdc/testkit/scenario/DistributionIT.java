@@ -3,16 +3,13 @@ package org.janusgraph.cdc.testkit.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Joiner;
-import com.google.common.collect.Iterables;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
-import org.janusgraph.cdc.testkit.stack.Classpaths;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,19 +19,7 @@ class DistributionIT extends Scenario {
     @Test
     void runsFromAnOddPathThroughASymlinkOnFilesAsWindowsSavesThem(@TempDir Path dir) throws IOException {
         Path home = Files.createDirectory(dir.resolve("opt with space"));
-        try (DirectoryStream<Path> tarballs =
-                Files.newDirectoryStream(Classpaths.distribution().getParent(), "*.tar.gz")) {
-            ChildJvm.command(
-                            List.of(
-                                    "tar",
-                                    "-xzf",
-                                    Iterables.getOnlyElement(tarballs).toString(),
-                                    "--strip-components=1",
-                                    "-C",
-                                    home.toString()),
-                            dir.resolve("tar.log"))
-                    .run();
-        }
+        Tarball.unpackInto(home);
         String link = Files.createSymbolicLink(dir.resolve("jcdc"), Path.of("opt with space/bin/janusgraph-cdc"))
                 .toString();
         for (String command :

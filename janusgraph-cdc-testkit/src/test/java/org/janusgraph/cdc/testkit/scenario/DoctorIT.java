@@ -29,11 +29,11 @@ class DoctorIT extends Scenario {
                 fixture.writeWorkerProperties(Mode.CDC_ONLY, Map.of(), Map.of()).toString();
 
         assertThat(run(0, "doctor", file).lines())
-                .hasSize(9)
+                .hasSize(10)
                 .allMatch(line -> line.startsWith("OK"))
                 .anyMatch(line -> line.matches(".*from Cassandra to Kafka in \\d+ ms"));
         JsonNode status = new ObjectMapper().readTree(run(0, "status", "--json", file));
-        assertThat(status.at("/workers/0/partitions")).hasSize(4);
+        assertThat(status.at("/workers/0/partitions")).hasSize(12);
         assertThat(status.path("lag_seconds").asDouble(-1)).isBetween(0.0, 10.0);
         assertThat(status.path("indexes").findValuesAsText("documents")).containsExactlyInAnyOrder("1", "0");
         assertThat(status.path("last_sweep").asText()).contains("66 of 66 parts: 1 expected");
@@ -66,6 +66,25 @@ class DoctorIT extends Scenario {
                 .contains("did not reach", "janusgraph-cdc capture")
                 .contains("has no worker", "janusgraph-cdc run")
                 .contains("_links does not exist", "janusgraph-cdc repair");
+    }
+
+    @Test
+    void linesAreTrueBeforeAdoptionAndOnAQuietGraphWithNoTopic() throws Exception {
+        openWithSchema(Mode.CDC_OFF);
+        String file = workerProperties(Map.of(), Map.of()).toString();
+        assertThat(run(1, "doctor", file))
+                .containsPattern("(people, links|links, people)] are defined, and not under CDC");
+
+        graph.close();
+        graph = fixture.open(Mode.CDC_ONLY);
+        fixture.awaitCaptured();
+        stack.capture().kill();
+        stack.admin().deleteTopics(List.of(fixture.topic())).all().get();
+        stack.capture().start();
+        ChildJvm doctor = command("doctor", file);
+        startDaemon(Map.of(), Map.of());
+
+        assertThat(outputOf(0, doctor).lines()).allMatch(line -> line.startsWith("OK"));
     }
 
     /** A server that takes connections and never answers is the slowest way to be down. */

@@ -46,7 +46,7 @@ class JanusGraphServerIT extends Scenario {
 
     @Test
     void graphFromConfiguredGraphFactory() throws Exception {
-        GraphFixture catalog = closeLater(stack.newGraphWithoutCapture("configurations"));
+        GraphFixture catalog = closeLater(stack.newGraph("configurations"));
         Cluster server = startServer(
                 "ConfigurationManagementGraph",
                 catalog.writeGraphProperties(Mode.CDC_OFF, Map.of("graph.graphname", "ConfigurationManagementGraph")));

@@ -17,6 +17,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.janusgraph.cdc.DebeziumCassandraJsonDecoder;
+import org.janusgraph.cdc.common.Signal;
 import org.janusgraph.cdc.testkit.stack.GraphFixture;
 import org.janusgraph.cdc.testkit.stack.Offsets;
 
@@ -40,10 +42,10 @@ final class RawTopic {
     /** What it holds now, which is nothing if it does not exist. */
     List<ConsumerRecord<byte[], byte[]>> read(String topic) {
         Admin admin = fixture.stack().admin();
-        if (!Futures.getUnchecked(admin.listTopics().names()).contains(topic)) {
+        Map<TopicPartition, Long> ends = new Offsets(admin, topic).ends();
+        if (ends.isEmpty()) {
             return List.of();
         }
-        Map<TopicPartition, Long> ends = new Offsets(admin, topic).ends();
         List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
         try (KafkaConsumer<byte[], byte[]> consumer =
                 new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
@@ -54,6 +56,17 @@ final class RawTopic {
             }
         }
         return records;
+    }
+
+    /** The reasons of the loss signals that it holds now. */
+    List<String> losses() {
+        return read(fixture.topic()).stream()
+                .map(record -> new DebeziumCassandraJsonDecoder()
+                        .decode(record.key(), record.value())
+                        .column())
+                .filter(Signal.LOSS::isIn)
+                .map(Signal::text)
+                .toList();
     }
 
     void send(byte[] key, byte[] value) {

@@ -142,7 +142,7 @@ class RepairIT extends Scenario {
         MixedIndexRepair owner = tools();
         String people = fixture.esIndex("people");
         Map<String, String> sameIndexes = Map.of("index.search.index-name", fixture.indexName());
-        fixture = closeLater(stack.newGraphWithoutCapture("impostor"));
+        fixture = closeLater(stack.newGraph("impostor"));
         openWithSchema(Mode.CDC_OFF, sameIndexes);
         MixedIndexRepair impostor = tools();
 

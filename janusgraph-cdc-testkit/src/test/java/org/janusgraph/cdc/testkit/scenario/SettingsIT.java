@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 class SettingsIT extends Scenario {
     @Test
     void fileSwitchesCdcOnForAnExistingGraph() {
-        GraphFixture plain = closeLater(stack.newGraphWithoutCapture("existing"));
+        GraphFixture plain = closeLater(stack.newGraph("existing"));
         plain.open(Mode.CDC_OFF).close();
         assertThat(isCaptured(plain)).isFalse();
         assertThatThrownBy(() -> plain.open(Mode.CDC_ONLY, Map.of("storage.cql.cdc", false)))
@@ -37,7 +37,7 @@ class SettingsIT extends Scenario {
 
     @Test
     void managementSwitchesCdcOnForInstancesThatOpenLater() {
-        GraphFixture plain = closeLater(stack.newGraphWithoutCapture("managed"));
+        GraphFixture plain = closeLater(stack.newGraph("managed"));
         graph = plain.open(Mode.CDC_OFF);
         manage(mgmt -> {
             mgmt.buildIndex("people", Vertex.class)

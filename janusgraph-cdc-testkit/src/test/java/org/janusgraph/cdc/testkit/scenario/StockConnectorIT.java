@@ -19,8 +19,10 @@ class StockConnectorIT extends Scenario {
 
     @Test
     void indexFollowsTheGraphAndHeartbeatsReachEveryPartition() {
-        stack.restartCapture(Connector.STOCK, Map.of());
+        // As docs/capture.md says for this connector: it starts after the table is made, and makes no topic.
+        fixture.createTopic(4);
         graph = fixture.open(Mode.CDC_ONLY);
+        stack.restartCapture(Connector.STOCK, Map.of());
         RandomWorkload.defineSchema(graph);
         embedWorker(graph, Map.of("cdc.worker-threads", "2", "cdc.heartbeat-ms", "200"));
 

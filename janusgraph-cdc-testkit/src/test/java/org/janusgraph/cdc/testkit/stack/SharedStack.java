@@ -14,7 +14,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
  * Injects the one {@link Stack} of the test run, which starts on first use, and anew for a class that is {@link On} another layout. A {@link GraphFixture} parameter gets a
- * captured graph that is closed with its test, or with its class if a {@code BeforeAll} method asked for it.
+ * graph of its own that is closed with its test, or with its class if a {@code BeforeAll} method asked for it.
  */
 public final class SharedStack implements ParameterResolver, AfterEachCallback {
     private static final Namespace NAMESPACE = Namespace.create(SharedStack.class);

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class StackIT {
     @Test
     void everyCellOfACommitIsInKafkaOnceCaptured(GraphFixture fixture) {
-        JanusGraph graph = fixture.open(Mode.CDC_OFF);
+        JanusGraph graph = fixture.open(Mode.DUAL);
         fixture.awaitCaptured();
         long before = records(fixture);
 
@@ -26,12 +26,13 @@ class StackIT {
         graph.tx().commit();
         fixture.awaitCaptured();
 
-        int probes = 4;
+        int probes = 12;
         assertThat(records(fixture) - before).isEqualTo(100 + probes);
     }
 
     @Test
     void aGraphIsConsumedOnlyWhenItsGroupHasCommittedEverything(Stack stack, GraphFixture fixture) throws Exception {
+        fixture.open(Mode.DUAL);
         assertThatThrownBy(() -> fixture.awaitConsumed(Duration.ZERO))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContaining(fixture.groupId());
@@ -44,7 +45,7 @@ class StackIT {
                 .get();
         fixture.awaitConsumed(Duration.ofSeconds(10));
 
-        assertThat(fixture.committedOffsets()).hasSize(4).isEqualTo(fixture.endOffsets());
+        assertThat(fixture.committedOffsets()).hasSize(12).isEqualTo(fixture.endOffsets());
     }
 
     private static long records(GraphFixture fixture) {
