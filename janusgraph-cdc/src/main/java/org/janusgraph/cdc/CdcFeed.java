@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.failure.Crew;
 import org.janusgraph.cdc.feed.Feed;
 import org.janusgraph.cdc.feed.FeedEvent;
@@ -50,11 +51,10 @@ public final class CdcFeed implements AutoCloseable {
     public static int run(Path properties) {
         return Daemon.run(() -> {
             CdcWorkerConfiguration configuration = CdcWorkerConfiguration.load(properties);
-            return Feed.start(
-                    GraphConnection.openExisting(configuration.graphConfig()),
-                    configuration.settings(),
-                    configuration.decoder(),
-                    configuration::openFeedOutput);
+            return new Daemon.Job(
+                    () -> GraphConnection.openExisting(configuration.graphConfig()),
+                    graph -> Feed.start(
+                            graph, configuration.settings(), configuration.decoder(), configuration::openFeedOutput));
         });
     }
 

@@ -25,10 +25,10 @@ public final class CdcIndexUpdateWorkerMain {
 
     /** Runs until the worker stops, and returns the code that the JVM must then exit with. */
     public static int run(Path properties) {
-        return Daemon.run(() -> start(CdcWorkerConfiguration.load(properties)).crew());
+        return Daemon.run(() -> prepare(CdcWorkerConfiguration.load(properties)));
     }
 
-    private static Worker start(CdcWorkerConfiguration configuration) {
+    private static Daemon.Job prepare(CdcWorkerConfiguration configuration) {
         WorkerSettings settings = configuration.settings();
         AtomicReference<@Nullable Worker> started = new AtomicReference<>();
         MeterRegistry registry = configuration.meterRegistry();
@@ -50,10 +50,17 @@ public final class CdcIndexUpdateWorkerMain {
                             .orElse(Optional.of("Starting")));
             registry = http.registry();
         }
-        GraphConnection graph = GraphConnection.open(configuration.graphConfig());
-        graph.requireSharableIndexes();
-        Worker worker = Worker.start(graph, settings, configuration.decoder(), registry);
-        started.set(worker);
-        return worker;
+        MeterRegistry meters = registry;
+        return new Daemon.Job(
+                () -> {
+                    started.set(null);
+                    return GraphConnection.open(configuration.graphConfig());
+                },
+                graph -> {
+                    graph.requireSharableIndexes();
+                    Worker worker = Worker.start(graph, settings, configuration.decoder(), meters);
+                    started.set(worker);
+                    return worker.crew();
+                });
     }
 }

@@ -54,7 +54,8 @@ record GraphChecks(GraphConnection graph) {
     }
 
     private String withoutCdc() {
-        List<String> names = new SchemaWatcher(graph, graph.storedSettings()::backingIndexes)
+        List<String> names = new SchemaWatcher(
+                        graph, state -> graph.storedSettings().backingIndexes())
                 .read().indexes().stream().map(ManagedIndex::name).toList();
         return names.isEmpty() ? "none is defined yet" : names + " are defined, and not under CDC yet";
     }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.janusgraph.cdc.change.Change;
+import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.read.Document;
 import org.janusgraph.cdc.read.ElementRead;
@@ -27,6 +28,7 @@ final class Chunk {
 
     private final ElementReader reader;
     private final IndexWriters writers;
+    private final HeldIndexes held;
     private final IndexCatalog catalog;
     private final RecentVisits visits;
     private final Outcome outcome;
@@ -41,11 +43,13 @@ final class Chunk {
             IndexCatalog catalog,
             ElementReader reader,
             IndexWriters writers,
+            HeldIndexes held,
             RecentVisits visits,
             Outcome outcome) {
         this.visits = visits;
         this.reader = reader;
         this.writers = writers;
+        this.held = held;
         this.catalog = catalog;
         this.outcome = outcome;
         for (Change change : changes) {
@@ -127,12 +131,18 @@ final class Chunk {
 
     private void perIndex(Iterable<DocumentWrite> writes, BiConsumer<ManagedIndex, List<DocumentWrite>> step) {
         Multimaps.asMap(Multimaps.index(writes, DocumentWrite::index)).forEach((index, ofIndex) -> {
+            String reason = held.reason(index.id());
             try {
-                if (!outcome.missingIndexes().containsKey(index)) {
+                if (reason != null) {
+                    outcome.held(index, reason);
+                } else if (!outcome.missingIndexes().containsKey(index)) {
                     step.accept(index, ofIndex);
                 }
             } catch (IndexMissingException e) {
                 outcome.missing(index, e);
+            } catch (OutageException e) {
+                held.noteFailure(index.id());
+                throw e;
             }
         });
     }

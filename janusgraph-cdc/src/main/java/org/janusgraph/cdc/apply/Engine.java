@@ -2,9 +2,11 @@ package org.janusgraph.cdc.apply;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
-import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -14,16 +16,18 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.ChangeSet;
 import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.config.SizeLimit;
 import org.janusgraph.cdc.failure.Completions;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.Retrier;
+import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.graph.GraphState;
 import org.janusgraph.cdc.graph.Portion;
 import org.janusgraph.cdc.read.ElementRead;
 import org.janusgraph.cdc.read.ElementReader;
@@ -38,9 +42,13 @@ import org.janusgraph.cdc.write.elasticsearch.SearchIndexView;
 public final class Engine implements AutoCloseable {
     private static final int MAX_LANES = 16;
 
-    /** While one lane waits for Cassandra, another waits for the index. */
-    private static final int LANES =
-            Ints.constrainToRange(2 * Runtime.getRuntime().availableProcessors(), 4, MAX_LANES);
+    /** While one lane waits for Cassandra, another waits for the index. Each needs room for the longest reply. */
+    private static final int LANES = (int) Longs.constrainToRange(
+            Math.min(
+                    2L * Runtime.getRuntime().availableProcessors(),
+                    Runtime.getRuntime().maxMemory() / (3 * SizeLimit.REPLY_BYTES)),
+            4,
+            MAX_LANES);
 
     /** Fewer small documents than this are not worth a request of their own. */
     private static final int MIN_SHARE = 200;
@@ -50,6 +58,7 @@ public final class Engine implements AutoCloseable {
     private final SchemaWatcher schema;
     private final ElementReader reader;
     private final IndexWriters writers;
+    private final HeldIndexes held = new HeldIndexes();
     private final RecentVisits visits = new RecentVisits();
 
     /**
@@ -67,14 +76,14 @@ public final class Engine implements AutoCloseable {
 
     /** For the indexes that are under CDC. */
     public Engine(GraphConnection graph, Retrier retrier) {
-        this(graph, retrier, graph.storedSettings()::managedBackingIndexes);
+        this(graph, retrier, GraphState::managedBackingIndexes);
     }
 
     public static Engine ofAllIndexes(GraphConnection graph, Retrier retrier) {
-        return new Engine(graph, retrier, graph.storedSettings()::backingIndexes);
+        return new Engine(graph, retrier, state -> graph.storedSettings().backingIndexes());
     }
 
-    private Engine(GraphConnection graph, Retrier retrier, Supplier<Set<String>> backingIndexes) {
+    private Engine(GraphConnection graph, Retrier retrier, Function<GraphState, Set<String>> backingIndexes) {
         this.graph = graph;
         this.retrier = retrier;
         this.schema = new SchemaWatcher(graph, backingIndexes);
@@ -114,7 +123,7 @@ public final class Engine implements AutoCloseable {
         List<Change> changes = Lists.transform(reads, ElementRead::change);
         if (catalog.indexes().containsAll(scanned)) {
             Outcome outcome = new Outcome();
-            Chunk chunk = new Chunk(changes, catalog, reader, writers, visits, outcome);
+            Chunk chunk = new Chunk(changes, catalog, reader, writers, held, visits, outcome);
             try {
                 chunk.tryWith(reads, readStartNanos);
             } catch (OutageException e) {
@@ -153,7 +162,7 @@ public final class Engine implements AutoCloseable {
         int share = Math.max(MIN_SHARE, changes.size() / LANES + 1);
         Runnable lane = () -> {
             for (List<Change> some = take(rest, share); !some.isEmpty(); some = take(rest, share)) {
-                Chunk chunk = new Chunk(some, catalog, reader, writers, visits, outcome);
+                Chunk chunk = new Chunk(some, catalog, reader, writers, held, visits, outcome);
                 settle(chunk);
                 chunkSize.follow(some.size(), chunk.sentBytes());
             }
@@ -180,14 +189,18 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    /** Whether an index that an {@link Outcome} named as missing still is. */
-    public boolean isMissing(ManagedIndex index) {
-        try {
-            retrier.run(() -> writers.of(index).check(index));
-            return false;
-        } catch (IndexMissingException e) {
-            return true;
-        }
+    public HeldIndexes heldIndexes() {
+        return held;
+    }
+
+    /** @throws OutageException or {@link IndexMissingException} unless the index takes a write now */
+    public void probe(ManagedIndex index) {
+        writers.of(index).probe(index);
+    }
+
+    /** Asks for a repair if the index has lost documents since it was last looked at. It throws as {@link #probe} does. */
+    public void checkHistory(ManagedIndex index) {
+        writers.of(index).checkHistory(index);
     }
 
     /** Makes all that was written so far visible to searches. */
@@ -200,14 +213,26 @@ public final class Engine implements AutoCloseable {
         return retrier.get(() -> writers.of(index).count(index));
     }
 
-    /** Some elements whose documents in this index hold an expired cell. */
+    /** Some elements whose documents in this index hold an expired cell. None while the index does not answer. */
     public List<Element> expired(ManagedIndex index, Set<String> exceptDocumentIds, int limit) {
+        List<Element> elements = new ArrayList<>();
+        Set<String> except = new HashSet<>(exceptDocumentIds);
         try {
-            List<String> ids = retrier.get(() -> writers.of(index).expired(index, exceptDocumentIds, limit));
-            return ids.stream().map(id -> Element.ofDocument(graph.ids(), id)).collect(Collectors.toList());
-        } catch (IndexMissingException e) {
-            return List.of();
+            // A document whose id names no element stays due for ever, so the search goes on past those.
+            for (int before = -1; elements.isEmpty() && except.size() > before && !held.contains(index.id()); ) {
+                before = except.size();
+                for (String id : writers.of(index).expired(index, except, limit)) {
+                    try {
+                        elements.add(Element.ofDocument(graph.ids(), id));
+                    } catch (UnreadableException e) {
+                        except.add(id);
+                    }
+                }
+            }
+        } catch (IndexMissingException | OutageException e) {
+            // They are still due at the next call, and the other indexes' need not wait for that.
         }
+        return elements;
     }
 
     /** Abandons the work in hand. It leaves the graph connection open. */

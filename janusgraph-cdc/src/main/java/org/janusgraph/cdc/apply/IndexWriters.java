@@ -29,9 +29,8 @@ final class IndexWriters implements AutoCloseable {
                 return new ElasticsearchWriter(
                         () -> (ElasticSearchIndex) graph.provider(backing),
                         graph.settings().restrictTo(backing),
-                        graph.keyspace(),
-                        backing,
-                        reason -> graph.storedSettings().requestRepair(backing, reason));
+                        graph,
+                        backing);
             }
             return new RestoreWriter(graph.provider(backing), graph.settings().restrictTo(backing), backing);
         });

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.janusgraph.cdc.schema.ManagedIndex;
@@ -14,6 +15,7 @@ import org.janusgraph.cdc.write.IndexMissingException;
 public final class Outcome {
     private final Queue<Refusal> refusals = new ConcurrentLinkedQueue<>();
     private final Map<ManagedIndex, String> missingIndexes = new ConcurrentHashMap<>();
+    private final Set<ManagedIndex> held = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> documents = new ConcurrentHashMap<>();
 
     public List<Refusal> refusals() {
@@ -23,6 +25,11 @@ public final class Outcome {
     /** The indexes whose share of the work was left undone, with the reason. */
     public Map<ManagedIndex, String> missingIndexes() {
         return Collections.unmodifiableMap(missingIndexes);
+    }
+
+    /** Whether it was passed by as one of the {@link HeldIndexes}, rather than found missing. */
+    public boolean wasHeld(ManagedIndex index) {
+        return held.contains(index);
     }
 
     /** @throws IndexMissingException if any index's share of the work was left undone */
@@ -47,6 +54,12 @@ public final class Outcome {
 
     void missing(ManagedIndex index, IndexMissingException cause) {
         missingIndexes.put(index, String.valueOf(cause.getMessage()));
+    }
+
+    void held(ManagedIndex index, String reason) {
+        if (missingIndexes.putIfAbsent(index, reason) == null) {
+            held.add(index);
+        }
     }
 
     void sent(ManagedIndex index, int count) {

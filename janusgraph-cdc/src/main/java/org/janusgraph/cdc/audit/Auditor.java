@@ -55,12 +55,17 @@ public final class Auditor implements AutoCloseable {
     public Report repair(ScanOptions options, boolean recreateIndexes) {
         Preconditions.checkArgument(!options.sample, "A sample cannot repair");
         StoredSettings stored = engine.graph().storedSettings();
-        Map<String, String> notices = engine.retrier().get(stored::repairsNeeded);
+
         List<Inspector> inspectors = inspectors(options);
         if (recreateIndexes) {
             inspectors.forEach(inspector -> recreate(inspector.view, options.allowMassDelete, options));
         }
         inspectors.forEach(inspector -> engine.retrier().run(inspector.view::check));
+        // An index that was just made anew gives cause for a notice, and this repair answers that one too.
+        inspectors.stream()
+                .filter(inspector -> inspector.managed)
+                .forEach(inspector -> engine.retrier().run(() -> engine.checkHistory(inspector.index)));
+        Map<String, String> notices = engine.retrier().get(stored::repairsNeeded);
         Pace pace = new Pace(options.rate, engine.retrier());
         Report report = job(options, pace, indexesOf(inspectors), "repair " + notices)
                 .finish(repairing(options, inspectors, pace));
@@ -96,7 +101,10 @@ public final class Auditor implements AutoCloseable {
 
     private Comparison repairing(ScanOptions options, List<Inspector> inspectors, Pace pace) {
         Comparison comparison = new Comparison(engine, options, inspectors, pace, secondLooks, repaired);
-        if (!options.allowMassDelete) {
+        // After a restore, it is no sign of a wrong keyspace if most documents have no element.
+        boolean restored = engine.retrier().get(engine.graph().storedSettings()::repairsNeeded).values().stream()
+                .anyMatch(reason -> reason.contains(StoredSettings.RESTORED));
+        if (!options.allowMassDelete && !restored) {
             comparison.massDeleteWarning().ifPresent(warning -> {
                 throw new CdcConfigurationException("Nothing was repaired: " + warning);
             });

@@ -5,6 +5,7 @@ import java.util.Set;
 import org.janusgraph.cdc.common.Signal;
 import org.janusgraph.cdc.decode.CellEvent;
 import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.graph.GraphIds;
 import org.janusgraph.cdc.patch.core.Marker;
 import org.janusgraph.cdc.schema.IndexCatalog;
 import org.janusgraph.cdc.schema.StoredType;
@@ -19,7 +20,7 @@ import org.janusgraph.util.IDUtils;
 
 /** Names the elements that an event touches. Most events are dropped here, on their column's first bytes. */
 public final class ChangeClassifier {
-    private final IDManager ids;
+    private final GraphIds ids;
     private final TypeCatalog types;
 
     /** Receives what the events mean. */
@@ -31,7 +32,7 @@ public final class ChangeClassifier {
         void lost(String reason);
     }
 
-    public ChangeClassifier(IDManager ids, TypeCatalog types) {
+    public ChangeClassifier(GraphIds ids, TypeCatalog types) {
         this.ids = ids;
         this.types = types;
     }
@@ -92,7 +93,7 @@ public final class ChangeClassifier {
                 return checked(
                         Element.relation(ids, vertexId(event), type.longId(), Columns.relationIdAtEnd(column), null));
             }
-            RelationCache relation = types.parseHeader(StaticArrayEntry.of(column, StaticArrayBuffer.of(value)));
+            RelationCache relation = types.parseIdentity(StaticArrayEntry.of(column, StaticArrayBuffer.of(value)));
             Object inVertexId = type.isEdgeLabel() ? relation.getOtherVertexId() : null;
             return checked(Element.relation(ids, vertexId(event), type.longId(), relation.relationId, inVertexId));
         });

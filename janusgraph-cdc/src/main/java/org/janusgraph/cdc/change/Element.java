@@ -2,22 +2,23 @@ package org.janusgraph.cdc.change;
 
 import java.util.Objects;
 import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.graph.GraphIds;
 import org.janusgraph.diskstorage.StaticBuffer;
-import org.janusgraph.graphdb.database.util.IndexRecordUtil;
-import org.janusgraph.graphdb.idmanagement.IDManager;
 import org.janusgraph.graphdb.relations.RelationIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** A vertex, edge or vertex property, by identity. It need not exist. */
 public final class Element {
+    private final GraphIds ids;
     private final StaticBuffer row;
     private final Object vertexId;
     private final long typeId;
     private final long relationId;
     private final @Nullable Object inVertexId;
 
-    private Element(StaticBuffer row, Object vertexId, long typeId, long relationId, @Nullable Object inVertexId) {
-        this.row = row;
+    private Element(GraphIds ids, Object vertexId, long typeId, long relationId, @Nullable Object inVertexId) {
+        this.ids = ids;
+        this.row = ids.getKey(vertexId);
         this.vertexId = vertexId;
         this.typeId = typeId;
         this.relationId = relationId;
@@ -25,18 +26,18 @@ public final class Element {
     }
 
     /** A partitioned vertex has its properties, and its document, under its canonical id. */
-    static Element vertex(IDManager ids, Object id) {
+    static Element vertex(GraphIds ids, Object id) {
         Object canonical = ids.isPartitionedVertex(id) ? (Object) ids.getCanonicalVertexId((Long) id) : id;
-        return new Element(ids.getKey(canonical), canonical, 0, 0, null);
+        return new Element(ids, canonical, 0, 0, null);
     }
 
     static Element relation(
-            IDManager ids, Object outVertexId, long typeId, long relationId, @Nullable Object inVertexId) {
-        return new Element(ids.getKey(outVertexId), outVertexId, typeId, relationId, inVertexId);
+            GraphIds ids, Object outVertexId, long typeId, long relationId, @Nullable Object inVertexId) {
+        return new Element(ids, outVertexId, typeId, relationId, inVertexId);
     }
 
     /** @param id what the element's {@code id()} returns */
-    public static Element of(IDManager ids, Object id) {
+    public static Element of(GraphIds ids, Object id) {
         if (id instanceof RelationIdentifier) {
             RelationIdentifier relation = (RelationIdentifier) id;
             Object in = ids.isEdgeLabelId(relation.getTypeId()) ? relation.getInVertexId() : null;
@@ -45,9 +46,8 @@ public final class Element {
         return vertex(ids, id instanceof Number ? (Object) ((Number) id).longValue() : id);
     }
 
-    public static Element ofDocument(IDManager ids, String documentId) {
-        return UnreadableException.whileParsing(
-                "document id", () -> of(ids, IndexRecordUtil.string2ElementId(documentId)));
+    public static Element ofDocument(GraphIds ids, String documentId) {
+        return UnreadableException.whileParsing("document id", () -> of(ids, GraphIds.parseDocumentId(documentId)));
     }
 
     /** The row that holds the element; for an edge, its out-vertex's. */
@@ -78,7 +78,7 @@ public final class Element {
     }
 
     public String documentId() {
-        return IndexRecordUtil.element2String(id());
+        return ids.documentId(id());
     }
 
     @Override
@@ -101,6 +101,6 @@ public final class Element {
 
     @Override
     public String toString() {
-        return id().toString();
+        return isVertex() ? vertexId.toString() : documentId();
     }
 }

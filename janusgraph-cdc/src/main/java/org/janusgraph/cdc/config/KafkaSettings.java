@@ -25,6 +25,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Deserializer;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.common.KafkaErrors;
 import org.janusgraph.cdc.common.SettingChecks;
@@ -48,6 +49,8 @@ public final class KafkaSettings {
         consumer.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, maxPollRecords);
         consumer.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         consumer.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+        // Kafka's own 5 minutes is how long new partitions would go unread.
+        consumer.put(ConsumerConfig.METADATA_MAX_AGE_CONFIG, 5_000);
         if (!"consumer".equalsIgnoreCase(overrides.get(ConsumerConfig.GROUP_PROTOCOL_CONFIG))) {
             // Kafka's own 45 s is how long a killed worker's partitions would stand still.
             consumer.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000);
@@ -88,10 +91,10 @@ public final class KafkaSettings {
         return consumer.containsKey(GROUP_INSTANCE_ID_CONFIG);
     }
 
-    public Consumer<byte[], byte[]> openGroupConsumer(String groupId) {
+    public Consumer<byte[], byte[]> openGroupConsumer(String groupId, Deserializer<byte[]> values) {
         Map<String, Object> settings = new HashMap<>(consumer);
         settings.put(GROUP_ID_CONFIG, groupId);
-        return open(() -> new KafkaConsumer<>(settings));
+        return open(() -> new KafkaConsumer<>(settings, new ByteArrayDeserializer(), values));
     }
 
     /** A consumer outside the group, for reading a topic without a trace. */

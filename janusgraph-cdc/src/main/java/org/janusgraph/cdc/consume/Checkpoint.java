@@ -2,13 +2,14 @@ package org.janusgraph.cdc.consume;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 
 /** The offsets after some work. Checkpoints must be reached in the order of their deliveries. */
 public final class Checkpoint {
-    private final Map<PartitionProgress, Long> offsets = new HashMap<>();
+    private final Map<PartitionProgress, OffsetAndMetadata> offsets = new HashMap<>();
 
-    void include(PartitionProgress partition, long nextOffset) {
-        offsets.put(partition, nextOffset);
+    void include(PartitionProgress partition, OffsetAndMetadata next) {
+        offsets.put(partition, next);
     }
 
     public void extendTo(Checkpoint later) {

@@ -5,10 +5,11 @@ import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntPredicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -35,6 +36,7 @@ public final class ConsumeLoop implements Runnable {
     private static final String SERVER = "Kafka";
     private static final long DELIVERY_BYTES = 8 << 20;
     private static final Duration PROBE_AFTER = Duration.ofSeconds(5);
+    private static final Duration MAX_REWIND_DELAY = Duration.ofMinutes(5);
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     private final Consumer<byte[], byte[]> consumer;
@@ -42,8 +44,9 @@ public final class ConsumeLoop implements Runnable {
     private final Duration pollTimeout;
     private final Retrier retrier;
     private final Offsets offsets;
+    private final RecordValues values = new RecordValues();
     private final SynchronousQueue<Delivery> handover = new SynchronousQueue<>();
-    private final AtomicBoolean rewind = new AtomicBoolean();
+    private final AtomicReference<@Nullable Stopwatch> rewindWanted = new AtomicReference<>();
     private final Stopwatch quiet = Stopwatch.createStarted();
     private final Set<String> reportedAbsent = new HashSet<>();
     private volatile boolean reading = true;
@@ -52,7 +55,7 @@ public final class ConsumeLoop implements Runnable {
     private volatile Set<TopicPartition> assignment = Set.of();
 
     public ConsumeLoop(WorkerSettings settings, String groupId, Retrier retrier) {
-        this.consumer = settings.kafka().openGroupConsumer(groupId);
+        this.consumer = settings.kafka().openGroupConsumer(groupId, values);
         this.topics = settings.topics();
         this.pollTimeout = settings.millis(Setting.POLL_TIMEOUT_MS);
         this.retrier = retrier;
@@ -70,12 +73,16 @@ public final class ConsumeLoop implements Runnable {
 
     /** Delivers again everything from where a {@link Checkpoint#hold} stopped the commits. */
     public void rewind() {
-        rewind.set(true);
+        rewindWanted.compareAndSet(null, Stopwatch.createStarted());
     }
 
     /** For each number, true for one member of the group, bar the moments of a rebalance. */
     public boolean ownsShare(int number) {
         return shares.test(number);
+    }
+
+    Map<TopicPartition, PartitionProgress> progress() {
+        return offsets.all();
     }
 
     public Set<TopicPartition> assignment() {
@@ -120,9 +127,7 @@ public final class ConsumeLoop implements Runnable {
             consumer.subscribe(topics, offsets);
             Delivery next = new Delivery();
             while (open) {
-                if (rewind.getAndSet(false)) {
-                    offsets.rewindHeld();
-                }
+                rewindIfDue();
                 next = step(next);
                 updateShares();
                 offsets.commitSoon();
@@ -137,6 +142,28 @@ public final class ConsumeLoop implements Runnable {
             // Closing revokes the partitions, and that commits them.
             consumer.close(CloseOptions.timeout(TIMEOUT));
         }
+    }
+
+    /** It first reads to the end, or an index that comes and goes would keep the others from ever getting there. */
+    private void rewindIfDue() {
+        Stopwatch waiting = rewindWanted.get();
+        if (waiting != null && (!offsets.hasUnread() || waiting.elapsed().compareTo(MAX_REWIND_DELAY) > 0)) {
+            rewindWanted.set(null);
+            offsets.rewindHeld();
+        }
+    }
+
+    /** Records must wait for this, since their work is judged against what the group has committed. Returns false on a stop. */
+    private boolean adoptAssigned() {
+        while (open) {
+            try {
+                offsets.adoptAssigned();
+                return true;
+            } catch (RetriableException e) {
+                retrier.report(new OutageException(SERVER, e));
+            }
+        }
+        return false;
     }
 
     private Delivery step(Delivery next) throws InterruptedException {
@@ -169,22 +196,24 @@ public final class ConsumeLoop implements Runnable {
     private boolean poll(Delivery into, Duration timeout) {
         ConsumerRecords<byte[], byte[]> records;
         try {
+            values.startPoll();
             records = consumer.poll(timeout);
         } catch (InvalidOffsetException e) {
             try {
-                offsets.reset(e, into);
+                if (adoptAssigned()) {
+                    offsets.reset(e, into);
+                }
             } catch (RetriableException outage) {
                 retrier.report(new OutageException(SERVER, outage));
             }
             return false;
         }
-        if (records.isEmpty()) {
+        if (!adoptAssigned() || records.isEmpty()) {
             return false;
         }
         for (TopicPartition partition : records.partitions()) {
             List<ConsumerRecord<byte[], byte[]>> ofPartition = records.records(partition);
-            PartitionProgress progress =
-                    offsets.progress(partition, ofPartition.get(0).offset());
+            PartitionProgress progress = offsets.progress(partition);
             long next = Iterables.getLast(ofPartition).offset() + 1;
             progress.sawEnd(next + consumer.currentLag(partition).orElse(0), next);
             into.add(progress, ofPartition);

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
 /** Some records, on their way from the consumer's thread to whoever works on them. */
@@ -18,14 +19,21 @@ public final class Delivery {
     public static final class Slice {
         private final List<ConsumerRecord<byte[], byte[]>> records;
         private final long knownSinceNanos;
+        private final boolean resumed;
 
-        private Slice(List<ConsumerRecord<byte[], byte[]>> records, long knownSinceNanos) {
+        private Slice(List<ConsumerRecord<byte[], byte[]>> records, long knownSinceNanos, boolean resumed) {
             this.records = records;
+            this.resumed = resumed;
             this.knownSinceNanos = knownSinceNanos;
         }
 
         public List<ConsumerRecord<byte[], byte[]>> records() {
             return records;
+        }
+
+        /** Whether the group had committed an offset of this partition before. */
+        boolean isResumed() {
+            return resumed;
         }
 
         public TopicPartition partition() {
@@ -40,8 +48,10 @@ public final class Delivery {
 
     void add(PartitionProgress partition, List<ConsumerRecord<byte[], byte[]>> records) {
         long next = Iterables.getLast(records).offset() + 1;
-        slices.add(new Slice(records, partition.knownSince(next)));
-        checkpoint.include(partition, next);
+        slices.add(new Slice(records, partition.knownSince(next), partition.isResumed()));
+        checkpoint.include(
+                partition,
+                new OffsetAndMetadata(next, Iterables.getLast(records).leaderEpoch(), ""));
         for (ConsumerRecord<byte[], byte[]> record : records) {
             bytes += 100 + record.serializedKeySize() + record.serializedValueSize();
         }
@@ -49,7 +59,7 @@ public final class Delivery {
 
     void addGap(PartitionProgress partition, long resumeAt, String description) {
         gaps.add(description);
-        checkpoint.include(partition, resumeAt);
+        checkpoint.include(partition, new OffsetAndMetadata(resumeAt));
     }
 
     void setBacklog(boolean more) {

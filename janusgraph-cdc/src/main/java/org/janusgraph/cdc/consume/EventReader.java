@@ -1,11 +1,15 @@
 package org.janusgraph.cdc.consume;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.Topics;
 import org.janusgraph.cdc.decode.CellEvent;
 import org.janusgraph.cdc.decode.RecordDecoder;
 import org.janusgraph.cdc.failure.UnreadableException;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes records, and tells the guard what it finds. */
 public final class EventReader {
@@ -24,29 +28,48 @@ public final class EventReader {
             Delivery.Slice slice,
             BiConsumer<ConsumerRecord<byte[], byte[]>, CellEvent> handler,
             BiConsumer<ConsumerRecord<byte[], byte[]>, UnreadableException> setAside) {
-        // The first record of a slice, and the first after a bad one, vouch for the topic.
-        boolean vouched = false;
+        boolean proven = slice.isResumed();
         for (ConsumerRecord<byte[], byte[]> record : slice.records()) {
-            CellEvent event = null;
             try {
-                event = UnreadableException.whileParsing("record", () -> decoder.decode(record.key(), record.value()));
+                CellEvent event = decode(record);
                 if (event != null) {
-                    if (!vouched) {
-                        guard.checkSource(record.topic(), event);
-                        guard.readable(record.topic());
-                    }
+                    guard.checkSource(record, event);
+                    proven = true;
                     handler.accept(record, event);
                 }
-                vouched = event != null;
             } catch (UnreadableException e) {
-                if (event == null) {
-                    guard.unreadable(record, e);
-                } else {
-                    guard.checkSource(record.topic(), event);
-                }
-                vouched = false;
                 setAside.accept(record, e);
             }
+        }
+        if (proven) {
+            guard.prove(slice.partition().topic());
+        }
+    }
+
+    private @Nullable CellEvent decode(ConsumerRecord<byte[], byte[]> record) {
+        if (RecordValues.isOverLimit(record)) {
+            throw new UnreadableException("its " + record.serializedValueSize() + " bytes are over the limit of "
+                    + Topics.MAX_RECORD_BYTES + " for one record");
+        }
+        try {
+            return UnreadableException.whileParsing("record", () -> decoder.decode(record.key(), record.value()));
+        } catch (UnreadableException e) {
+            guard.unreadable(record, e);
+            throw e;
+        }
+    }
+
+    /** The row of a record that was set aside for its size, if its key tells it. */
+    public Optional<byte[]> rowOfOverlong(ConsumerRecord<byte[], byte[]> record) {
+        try {
+            return Optional.of(record)
+                    .filter(RecordValues::isOverLimit)
+                    .map(overlong -> UnreadableException.whileParsing(
+                                    "key", () -> Optional.ofNullable(decoder.decode(overlong.key(), null)))
+                            .orElse(null))
+                    .map(CellEvent::row);
+        } catch (UnreadableException e) {
+            return Optional.empty();
         }
     }
 

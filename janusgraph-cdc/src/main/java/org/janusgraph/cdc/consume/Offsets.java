@@ -2,16 +2,19 @@ package org.janusgraph.cdc.consume;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.RateLimiter;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
+import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
@@ -35,8 +38,21 @@ final class Offsets implements ConsumerRebalanceListener {
         this.consumer = consumer;
     }
 
-    PartitionProgress progress(TopicPartition partition, long firstOffset) {
-        return partitions.computeIfAbsent(partition, same -> new PartitionProgress(firstOffset));
+    PartitionProgress progress(TopicPartition partition) {
+        return requireNonNull(partitions.get(partition));
+    }
+
+    Map<TopicPartition, PartitionProgress> all() {
+        return Map.copyOf(partitions);
+    }
+
+    /** Starts to track the partitions that are new to this consumer, from what the group has committed for them. */
+    void adoptAssigned() {
+        Set<TopicPartition> added = Set.copyOf(Sets.difference(consumer.assignment(), partitions.keySet()));
+        if (!added.isEmpty()) {
+            Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(added, TIMEOUT);
+            added.forEach(partition -> partitions.put(partition, new PartitionProgress(committed.get(partition))));
+        }
     }
 
     boolean hasUnread() {
@@ -73,19 +89,25 @@ final class Offsets implements ConsumerRebalanceListener {
         });
     }
 
-    /** Starts each partition where Kafka now begins, and reports what that skips. */
+    /** Starts each partition where Kafka now begins, or where its log was cut short, and reports what that skips. */
     void reset(InvalidOffsetException cause, Delivery delivery) {
         Map<TopicPartition, Long> wanted = cause instanceof OffsetOutOfRangeException
                 ? ((OffsetOutOfRangeException) cause).offsetOutOfRangePartitions()
                 : Map.of();
+        Map<TopicPartition, OffsetAndMetadata> cuts = cause instanceof LogTruncationException
+                ? ((LogTruncationException) cause).divergentOffsets()
+                : Map.of();
         consumer.beginningOffsets(cause.partitions(), TIMEOUT).forEach((partition, first) -> {
             long from = wanted.getOrDefault(partition, 0L);
-            consumer.seek(partition, first);
-            if (from != first) {
+            OffsetAndMetadata cut = cuts.get(partition);
+            long resumeAt = cut == null ? first : Math.max(first, cut.offset());
+            consumer.seek(partition, resumeAt);
+            if (from != resumeAt) {
                 delivery.addGap(
-                        progress(partition, from),
-                        first,
-                        String.format("Kafka no longer has offset %d of %s, and begins at %d", from, partition, first));
+                        progress(partition),
+                        resumeAt,
+                        String.format(
+                                "Kafka no longer has offset %d of %s, and goes on from %d", from, partition, resumeAt));
             }
         });
     }
@@ -95,8 +117,8 @@ final class Offsets implements ConsumerRebalanceListener {
             if (!progress.isHeld()) {
                 return progress;
             }
-            consumer.seek(partition, progress.done());
-            return new PartitionProgress(progress.done());
+            consumer.seek(partition, progress.toCommit());
+            return progress.restarted();
         });
     }
 
@@ -130,7 +152,7 @@ final class Offsets implements ConsumerRebalanceListener {
         Map<TopicPartition, OffsetAndMetadata> due = new HashMap<>();
         partitions.forEach((partition, progress) -> {
             if (progress.needsCommit() && among.contains(partition)) {
-                due.put(partition, new OffsetAndMetadata(progress.done()));
+                due.put(partition, progress.toCommit());
             }
         });
         return due;

@@ -1,10 +1,17 @@
 package org.janusgraph.cdc.consume;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import com.google.common.primitives.Bytes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.config.Setting;
@@ -13,91 +20,98 @@ import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.diskstorage.Backend;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a topic that is wrong as a whole, which must stop the worker, from one bad record, which must not. */
+/** Tells a topic that is wrong as a whole, which must stop the worker, from bad records, which must not. */
 final class TopicGuard {
-    /** Unreadable records in a row, in a topic that has never held a readable one. */
-    private static final int LIMIT_UNPROVEN = 3;
-
-    private static final int LIMIT_PROVEN = 500;
+    /** How many records that are merely unreadable it takes to condemn a topic. */
+    private static final int LIMIT = 3;
 
     private final String keyspace;
-    private final Map<String, Evidence> topics = new HashMap<>();
+    private final byte[] ownSource;
+    /** The topics that have held one of this graph's events, or in which the group has come some way. */
+    private final Set<String> proven = ConcurrentHashMap.newKeySet();
 
-    private static final class Evidence {
-        boolean proven;
-        boolean resumed;
-        int unreadableRun;
-        boolean avro;
-        String lastProblem = "";
-    }
+    private final Multiset<String> unreadable = HashMultiset.create();
+    private final Map<String, String> condemned = new HashMap<>();
 
     TopicGuard(String keyspace) {
         this.keyspace = keyspace;
+        this.ownSource =
+                ("\"keyspace\":\"" + keyspace + "\",\"table\":\"" + Backend.EDGESTORE_NAME + "\"").getBytes(UTF_8);
     }
 
     /** Debezium names a topic {@code prefix.keyspace.table}. */
     void checkName(String topic) {
         List<String> parts = Lists.reverse(Splitter.on('.').splitToList(topic));
-        if (parts.size() >= 3 && parts.get(0).equals(Backend.EDGESTORE_NAME)) {
-            checkSource(topic, parts.get(1), null);
+        if (parts.size() >= 3
+                && parts.get(0).equals(Backend.EDGESTORE_NAME)
+                && !parts.get(1).equals(keyspace)) {
+            throw new CdcConfigurationException(
+                    "The topic " + topic + " " + mismatch(parts.get(1), null) + ". " + advice());
         }
     }
 
-    /** Looking at an event's source costs a full parse, so callers sample. */
-    void checkSource(String topic, CellEvent event) {
+    /** @throws UnreadableException if the event is another table's */
+    void checkSource(ConsumerRecord<byte[], byte[]> record, CellEvent event) {
+        // Asking the event costs a full parse.
+        String mismatch =
+                record.value() != null && Bytes.indexOf(record.value(), ownSource) >= 0 ? null : mismatch(event);
+        if (mismatch != null) {
+            condemn(record, mismatch + ", at " + placeOf(record) + ". " + advice());
+            throw new UnreadableException("not this graph's: it " + mismatch);
+        }
+    }
+
+    private @Nullable String mismatch(CellEvent event) {
         try {
-            checkSource(topic, event.keyspace(), event.table());
+            return mismatch(event.keyspace(), event.table());
         } catch (UnreadableException e) {
             // Its key was readable, and that may be all that is needed of it.
+            return null;
         }
     }
 
-    private void checkSource(String topic, @Nullable String fromKeyspace, @Nullable String fromTable) {
+    private @Nullable String mismatch(@Nullable String fromKeyspace, @Nullable String fromTable) {
         if (fromKeyspace != null && !fromKeyspace.equals(keyspace)) {
-            throw new CdcConfigurationException(String.format(
-                    "The topic %s carries the keyspace %s, but the graph is in %s. Check %s and %s.",
-                    topic, fromKeyspace, keyspace, Setting.TOPICS.key(), Setting.GRAPH_CONFIG.key()));
+            return "carries the keyspace " + fromKeyspace + ", but the graph is in " + keyspace;
         }
-        if (fromTable != null && !fromTable.equals(Backend.EDGESTORE_NAME)) {
-            throw new CdcConfigurationException(String.format(
-                    "The topic %s carries the table %s. %s must name the topic of %s.edgestore.",
-                    topic, fromTable, Setting.TOPICS.key(), keyspace));
-        }
+        return fromTable == null || fromTable.equals(Backend.EDGESTORE_NAME) ? null : "carries the table " + fromTable;
     }
 
-    synchronized void readable(String topic) {
-        Evidence evidence = topics.computeIfAbsent(topic, same -> new Evidence());
-        evidence.proven = true;
-        evidence.unreadableRun = 0;
+    private String advice() {
+        return Setting.TOPICS.key() + " must name the topic of " + keyspace + ".edgestore. Check it, and "
+                + Setting.GRAPH_CONFIG.key() + ".";
+    }
+
+    void prove(String topic) {
+        proven.add(topic);
     }
 
     synchronized void unreadable(ConsumerRecord<byte[], byte[]> record, UnreadableException cause) {
-        Evidence evidence = topics.computeIfAbsent(record.topic(), topic -> {
-            Evidence first = new Evidence();
-            // A group that has come this far has probably done so over readable records.
-            first.resumed = record.offset() >= LIMIT_UNPROVEN;
-            return first;
-        });
-        evidence.unreadableRun++;
-        evidence.avro = isFramed(record.value());
-        evidence.lastProblem = String.valueOf(cause.getMessage());
+        boolean avro = isFramed(record.value());
+        if (unreadable.add(record.topic(), 1) + 1 >= LIMIT || avro) {
+            condemn(
+                    record,
+                    String.format(
+                            "is not in Debezium's JSON format: its records %s, as at %s. Check %s, and that the connector uses JsonConverter.",
+                            avro ? "look like Avro" : "are unreadable (" + cause.getMessage() + ")",
+                            placeOf(record),
+                            Setting.TOPICS.key()));
+        }
+    }
+
+    private synchronized void condemn(ConsumerRecord<byte[], byte[]> record, String problem) {
+        condemned.putIfAbsent(record.topic(), "The topic " + record.topic() + " " + problem);
     }
 
     synchronized void judge() {
-        topics.forEach((topic, evidence) -> {
-            int limit = evidence.avro ? 1 : LIMIT_UNPROVEN;
-            if (evidence.proven || (evidence.resumed && !evidence.avro)) {
-                limit = LIMIT_PROVEN;
-            }
-            if (evidence.unreadableRun >= limit) {
-                throw new CdcConfigurationException(String.format(
-                        "The topic %s is not in Debezium's JSON format: its last %d records %s. Check %s, and that the connector uses JsonConverter.",
-                        topic,
-                        evidence.unreadableRun,
-                        evidence.avro ? "look like Avro" : "are unreadable (" + evidence.lastProblem + ")",
-                        Setting.TOPICS.key()));
-            }
+        condemned.keySet().removeAll(proven);
+        condemned.values().stream().findFirst().ifPresent(problem -> {
+            throw new CdcConfigurationException(problem);
         });
+    }
+
+    private static String placeOf(ConsumerRecord<byte[], byte[]> record) {
+        return "offset " + record.offset() + " of partition " + record.partition();
     }
 
     /** Schema registries put a zero byte and a four-byte schema id before each value. */

@@ -8,17 +8,17 @@ import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.cdc.change.Columns;
 import org.janusgraph.cdc.change.Element;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.graph.GraphIds;
 import org.janusgraph.cdc.schema.SchemaNames;
 import org.janusgraph.cdc.schema.StoredType;
 import org.janusgraph.cdc.schema.TypeCatalog;
-import org.janusgraph.graphdb.idmanagement.IDManager;
 import org.janusgraph.graphdb.relations.RelationCache;
 import org.janusgraph.graphdb.relations.RelationIdentifier;
 import org.jspecify.annotations.Nullable;
 
 /** The events for vertices, their properties and their edges. Each returns null for what the filter holds back. */
 final class MutationEvents {
-    private final IDManager ids;
+    private final GraphIds ids;
     private final TypeCatalog types;
     private final SchemaNames names;
     private final FeedFilter filter;
@@ -96,8 +96,8 @@ final class MutationEvents {
             long id = whole != null ? whole.relationId : Columns.relationIdAtEnd(cell.column);
             out.writeStringField(
                     "relation_id",
-                    new RelationIdentifier(cell.vertexId, type.longId(), id, type.isEdgeLabel() ? other : null)
-                            .toString());
+                    ids.documentId(new RelationIdentifier(
+                            cell.vertexId, type.longId(), id, type.isEdgeLabel() ? other : null)));
         }
         if (whole != null && whole.hasProperties()) {
             out.writeObjectFieldStart("properties");

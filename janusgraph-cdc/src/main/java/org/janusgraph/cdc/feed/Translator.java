@@ -6,6 +6,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -27,13 +28,14 @@ import org.janusgraph.cdc.failure.Reasons;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.graph.GraphIds;
+import org.janusgraph.cdc.graph.StoredSettings;
 import org.janusgraph.cdc.schema.SchemaNames;
 import org.janusgraph.cdc.schema.StoredType;
 import org.janusgraph.cdc.schema.TypeCatalog;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.diskstorage.util.StaticArrayBuffer;
 import org.janusgraph.graphdb.database.idhandling.IDHandler;
-import org.janusgraph.graphdb.idmanagement.IDManager;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a delivery into events, in its order. Not thread-safe. */
@@ -46,9 +48,10 @@ final class Translator {
     /** A new vertex can be written in several batches, and its label may be in the last. */
     private static final Duration LABEL_MAY_FOLLOW = Duration.ofSeconds(1);
 
+    private final StoredSettings stored;
     private final Retrier retrier;
     private final FeedFilter filter;
-    private final IDManager ids;
+    private final GraphIds ids;
     private final EventReader reader;
     private final TypeCatalog types;
     private final SchemaNames names;
@@ -57,6 +60,7 @@ final class Translator {
     private final Envelope envelope;
     private final MutationEvents mutations;
     private final SchemaEvents schema;
+    private Instant lastRestore = Instant.EPOCH;
 
     /** An event is written only once the labels of the delivery's vertices have been fetched, many at a time. */
     private interface Draft {
@@ -66,6 +70,7 @@ final class Translator {
 
     Translator(GraphConnection graph, WorkerSettings settings, RecordDecoder decoder, Retrier retrier) {
         this.retrier = retrier;
+        stored = graph.storedSettings();
         ids = graph.ids();
         reader = new EventReader(decoder, graph.keyspace(), settings.topics());
         types = new TypeCatalog(graph);
@@ -79,14 +84,20 @@ final class Translator {
 
     void translate(Delivery delivery, Consumer<List<FeedEvent>> output) {
         labels.age();
-        if (namesAge.elapsed().compareTo(NAMES_LAST) > 0) {
-            names.forget();
-            namesAge.reset().start();
-        }
+        Instant restoredAt = stored.state().restoredAt();
         // Parsing is half of the work, and the only part that needs no order.
         List<Parsed> parsed =
                 delivery.slices().parallelStream().flatMap(this::parse).collect(Collectors.toList());
         reader.judge();
+        // In a graph that was restored or made anew, an id can stand for another key.
+        if (namesAge.elapsed().compareTo(NAMES_LAST) > 0
+                || !restoredAt.equals(lastRestore)
+                || parsed.stream().anyMatch(Parsed::namesASchemaElement)) {
+            names.forget();
+            types.forget();
+            namesAge.reset().start();
+            lastRestore = restoredAt;
+        }
         Set<StaticBuffer> vertices = new HashSet<>();
         for (Parsed each : parsed) {
             each.attempt(() -> each.draft = draft(each.event(), vertices));
@@ -167,6 +178,11 @@ final class Translator {
             return requireNonNull(event);
         }
 
+        boolean namesASchemaElement() {
+            byte[] column = event == null ? null : event.column();
+            return column != null && SchemaEvents.isName(StaticArrayBuffer.of(column));
+        }
+
         void attempt(Runnable step) {
             try {
                 if (failure == null) {
@@ -208,7 +224,6 @@ final class Translator {
         long time = event.writeTime();
         CellChange cell = new CellChange(event, Columns.vertexId(ids, event.row()), column);
         if (ids.isSchemaVertexId(cell.vertexId)) {
-            names.forget();
             return SchemaEvents.isName(column) ? () -> schema.named(cell) : null;
         }
         Element vertex = Element.of(ids, cell.vertexId);

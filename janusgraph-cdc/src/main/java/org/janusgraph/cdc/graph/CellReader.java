@@ -6,6 +6,7 @@ import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.connection.FrameTooLongException;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.ResultSet;
@@ -21,13 +22,14 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.config.SizeLimit;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.diskstorage.StaticBuffer;
-import org.janusgraph.diskstorage.cql.CQLConfigOptions;
 import org.janusgraph.diskstorage.cql.CQLStoreManager;
 import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
 import org.janusgraph.diskstorage.util.StaticArrayBuffer;
@@ -43,6 +45,11 @@ public final class CellReader {
     /** Cassandra's code for a read that it aborted over the row's tombstones. */
     private static final int TOO_MANY_TOMBSTONES = 1;
 
+    /** How many cells to ask for once a reply was too long. */
+    private static final int FEW_CELLS = 8;
+
+    private static final int PAGE_BYTES = 2 << 20;
+
     /** Looking it up would cost reflection for every query. */
     private static final TypeCodec<List<ByteBuffer>> BLOBS = TypeCodecs.listOf(TypeCodecs.BLOB);
 
@@ -56,9 +63,7 @@ public final class CellReader {
     CellReader(CQLStoreManager store, String table) {
         session = store.getSession();
         keyspace = CqlIdentifier.fromCql(store.getKeyspaceName());
-        boolean local =
-                store.getStorageConfig().get(CQLConfigOptions.READ_CONSISTENCY).startsWith("LOCAL_");
-        quorum = local ? ConsistencyLevel.LOCAL_QUORUM : ConsistencyLevel.QUORUM;
+        quorum = Quorum.of(store.getStorageConfig());
         boolean ttl = store.getFeatures().hasCellTTL();
         select = String.format(
                 "SELECT key, column1, value%s FROM %s.%s WHERE ",
@@ -98,25 +103,46 @@ public final class CellReader {
                 this, query.bind(values).setLong(values.length, rows.after).setLong(values.length + 1, rows.upTo));
     }
 
-    /** Returns where the next page begins, or null after the last. */
+    /**
+     * Returns where the next page begins, or null after the last. The page is shorter than asked if its cells are large.
+     *
+     * @throws UnreadableException if Cassandra refuses the query, or one cell is over the size limit
+     */
     @Nullable
     ByteBuffer page(BoundStatement statement, Consumer<Cell> sink) {
+        ResultSet result = fetch(statement.setConsistencyLevel(quorum).setIdempotent(true), false);
+        for (int left = result.getAvailableWithoutFetching(); left > 0; left--) {
+            Row row = requireNonNull(result.one());
+            ByteBuffer value = row.getBytesUnsafe(2);
+            if (value != null) {
+                sink.accept(cell(row, value));
+            }
+        }
+        return result.getExecutionInfo().getPagingState();
+    }
+
+    private ResultSet fetch(BoundStatement statement, boolean failedBefore) {
         try {
-            ResultSet result =
-                    session.execute(statement.setConsistencyLevel(quorum).setIdempotent(true));
-            for (int left = result.getAvailableWithoutFetching(); left > 0; left--) {
-                Row row = requireNonNull(result.one());
-                ByteBuffer value = row.getBytesUnsafe(2);
-                if (value != null) {
-                    sink.accept(cell(row, value));
-                }
+            return session.execute(statement);
+        } catch (FrameTooLongException e) {
+            int cells = statement.getPageSize();
+            if (cells == 1) {
+                throw SizeLimit.exceeded();
             }
-            return result.getExecutionInfo().getPagingState();
+            return fetch(statement.setPageSize(cells > FEW_CELLS ? FEW_CELLS : 1), failedBefore);
+        } catch (ReadFailureException e) {
+            // Version 4 of the protocol gives no reason. A replica that is merely down does not fail the same way
+            // twice.
+            boolean unexplained = e.getReasonMap().isEmpty();
+            if (unexplained && !failedBefore) {
+                return fetch(statement, true);
+            }
+            if (unexplained || e.getReasonMap().containsValue(TOO_MANY_TOMBSTONES)) {
+                throw new UnreadableException(
+                        "Cassandra refuses to read the row, as it does one with too many tombstones", e);
+            }
+            throw new OutageException(SERVER, e);
         } catch (DriverException e) {
-            if (e instanceof ReadFailureException
-                    && ((ReadFailureException) e).getReasonMap().containsValue(TOO_MANY_TOMBSTONES)) {
-                throw new UnreadableException("Cassandra refuses to read a row with so many tombstones", e);
-            }
             throw new OutageException(SERVER, e);
         }
     }
@@ -124,15 +150,20 @@ public final class CellReader {
     /** Reads each of the columns in each of the rows, {@value #PAGE_CELLS} pairs at most. */
     public void read(Collection<StaticBuffer> rows, Collection<StaticBuffer> columns, Consumer<Cell> sink) {
         Preconditions.checkArgument(rows.size() * columns.size() <= PAGE_CELLS, "Too many cells for one query");
-        execute(byColumns.bind().set(1, bytes(columns), BLOBS), rows, sink);
+        execute(byColumns.bind().set(1, bytes(columns), BLOBS), rows, PAGE_CELLS, sink);
     }
 
     /** Reads the range in each of the rows, a page at a time. */
     public void read(Collection<StaticBuffer> rows, SliceQuery range, Consumer<Cell> sink) {
+        read(rows, range, PAGE_CELLS, sink);
+    }
+
+    /** @param firstPage how many cells to ask for before anything is known of their size */
+    public void read(Collection<StaticBuffer> rows, SliceQuery range, int firstPage, Consumer<Cell> sink) {
         BoundStatement statement = byRange.bind()
                 .setByteBuffer(1, range.getSliceStart().asByteBuffer())
                 .setByteBuffer(2, range.getSliceEnd().asByteBuffer());
-        execute(statement, rows, sink);
+        execute(statement, rows, firstPage, sink);
     }
 
     /** Rows with the same result here are all held by the node that will coordinate their query. */
@@ -146,13 +177,19 @@ public final class CellReader {
         return SERVER;
     }
 
-    private void execute(BoundStatement statement, Collection<StaticBuffer> rows, Consumer<Cell> sink) {
+    private void execute(BoundStatement statement, Collection<StaticBuffer> rows, int firstPage, Consumer<Cell> sink) {
         List<ByteBuffer> keys = bytes(rows);
-        BoundStatement query =
-                statement.set(0, keys, BLOBS).setRoutingKey(keys.get(0)).setPageSize(PAGE_CELLS);
-        for (ByteBuffer next = page(query, sink); next != null; ) {
-            next = page(query.setPagingState(next), sink);
-        }
+        BoundStatement query = statement.set(0, keys, BLOBS).setRoutingKey(keys.get(0));
+        Portion pageSize = new Portion(PAGE_BYTES, firstPage, PAGE_CELLS);
+        ByteBuffer next = null;
+        do {
+            LongSummaryStatistics sizes = new LongSummaryStatistics();
+            next = page(query.setPageSize(pageSize.size()).setPagingState(next), cell -> {
+                sizes.accept(cell.entry().length());
+                sink.accept(cell);
+            });
+            pageSize.follow((int) sizes.getCount(), sizes.getSum());
+        } while (next != null);
     }
 
     private static Cell cell(Row row, ByteBuffer value) {

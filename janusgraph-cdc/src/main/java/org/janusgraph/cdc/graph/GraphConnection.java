@@ -12,6 +12,7 @@ import com.google.common.io.Closer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -31,8 +32,6 @@ import org.janusgraph.diskstorage.BackendException;
 import org.janusgraph.diskstorage.StandardIndexProvider;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.configuration.ReadConfiguration;
-import org.janusgraph.diskstorage.configuration.backend.KCVSConfiguration;
-import org.janusgraph.diskstorage.configuration.backend.builder.KCVSConfigurationBuilder;
 import org.janusgraph.diskstorage.cql.CQLStoreManager;
 import org.janusgraph.diskstorage.indexing.IndexProvider;
 import org.janusgraph.diskstorage.keycolumnvalue.KeyColumnValueStoreManager;
@@ -43,8 +42,6 @@ import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 import org.janusgraph.graphdb.configuration.builder.GraphDatabaseConfigurationBuilder;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
 import org.janusgraph.graphdb.database.serialize.Serializer;
-import org.janusgraph.graphdb.idmanagement.IDManager;
-import org.janusgraph.util.stats.NumberUtil;
 import org.janusgraph.util.system.IOUtils;
 
 /** The parts of a graph that the engine uses, borrowed from an open one or opened for the engine alone. */
@@ -52,8 +49,9 @@ public final class GraphConnection implements AutoCloseable {
     private final Configuration settings;
     private final CQLStoreManager store;
     private final StoredSettings storedSettings;
+    private final ProgressNotes progressNotes;
     private final Serializer serializer;
-    private final IDManager ids;
+    private final GraphIds ids;
     private final CellReader cells;
     private final Map<String, IndexProvider> providers = new ConcurrentHashMap<>();
     private final Closer owned;
@@ -62,16 +60,18 @@ public final class GraphConnection implements AutoCloseable {
     private GraphConnection(
             Configuration settings,
             CQLStoreManager store,
-            KCVSConfiguration stored,
             Serializer serializer,
             Closer owned,
             Consumer<Consumer<JanusGraph>> withGraph) {
         this.withGraph = withGraph;
         this.settings = settings;
         this.store = store;
-        this.storedSettings = new StoredSettings(settings, stored);
+        this.ids = new GraphIds(settings.get(CLUSTER_MAX_PARTITIONS));
+        SystemTable system = new SystemTable(store, settings);
+        this.storedSettings = new StoredSettings(settings, system.storedSettings(), ids);
+        this.progressNotes = new ProgressNotes(system);
         this.serializer = serializer;
-        this.ids = new IDManager(NumberUtil.getPowerOf2(settings.get(CLUSTER_MAX_PARTITIONS)));
+
         this.cells = new CellReader(store, Backend.EDGESTORE_NAME);
         this.owned = owned;
     }
@@ -87,7 +87,6 @@ public final class GraphConnection implements AutoCloseable {
         GraphConnection connection = new GraphConnection(
                 standard.getConfiguration().getConfiguration(),
                 requireCql(withoutMetrics(backend.getStoreManager(), MetricInstrumentedStoreManager.class, "backend")),
-                backend.getGlobalSystemConfig(),
                 standard.getDataSerializer(),
                 Closer.create(),
                 work -> work.accept(graph));
@@ -116,18 +115,19 @@ public final class GraphConnection implements AutoCloseable {
             PatchedJars.requireNoStockTwin();
             ReadConfiguration file = GraphFile.read(graphProperties);
             check.accept(file);
-            GraphDatabaseConfiguration config = new GraphDatabaseConfigurationBuilder().build(file);
+
+            GraphDatabaseConfiguration config =
+                    new GraphDatabaseConfigurationBuilder().build(DaemonSettings.withLocalQuorum(file));
             Configuration settings = config.getConfiguration();
-            KeyColumnValueStoreManager manager = Backend.getStorageManager(settings);
-            KCVSConfiguration stored =
-                    new KCVSConfigurationBuilder().buildStandaloneGlobalConfiguration(manager, settings);
-            owned.register(stored);
+            KeyColumnValueStoreManager manager = Backend.getStorageManager(DaemonSettings.withReplyLimit(settings));
+            owned.register(() -> close(manager::close));
             CQLStoreManager store = requireCql(manager);
             // The worker may start before the first writer has made these.
             store.openDatabase(Backend.EDGESTORE_NAME);
             store.openDatabase(Backend.INDEXSTORE_NAME);
-            return new GraphConnection(settings, store, stored, config.getSerializer(), owned, work -> {
-                try (JanusGraph brief = new StandardJanusGraph(config)) {
+            return new GraphConnection(settings, store, config.getSerializer(), owned, work -> {
+                // A change of schema claims ids, so it runs on the settings as the user wrote them.
+                try (JanusGraph brief = new StandardJanusGraph(new GraphDatabaseConfigurationBuilder().build(file))) {
                     work.accept(brief);
                 }
             });
@@ -183,6 +183,18 @@ public final class GraphConnection implements AutoCloseable {
                 .contains("lucene");
     }
 
+    /** Equal for two mixed indexes if their back end keeps the documents of both in one place. */
+    public List<Object> placeOf(String backingIndex, String store) {
+        if (!settings.get(INDEX_BACKEND, backingIndex).toLowerCase(Locale.ROOT).contains("elasticsearch")) {
+            return List.of(backingIndex, store);
+        }
+        Configuration index = settings.restrictTo(backingIndex);
+        return List.of(
+                Set.copyOf(List.of(index.get(GraphDatabaseConfiguration.INDEX_HOSTS))),
+                index.has(GraphDatabaseConfiguration.INDEX_PORT) ? index.get(GraphDatabaseConfiguration.INDEX_PORT) : 0,
+                index.get(GraphDatabaseConfiguration.INDEX_NAME) + "_" + store.toLowerCase(Locale.ROOT));
+    }
+
     /** The class that implements a backing index, found without connecting to it. */
     public Class<?> providerClass(String backingIndex) {
         if (!settings.getContainedNamespaces(GraphDatabaseConfiguration.INDEX_NS)
@@ -207,7 +219,7 @@ public final class GraphConnection implements AutoCloseable {
                 IndexProvider provider = Backend.getImplementationClass(
                         settings.restrictTo(name), providerClass(name).getName(), Map.of());
                 synchronized (owned) {
-                    owned.register(() -> close(provider));
+                    owned.register(() -> close(provider::close));
                 }
                 return provider;
             } catch (IllegalArgumentException e) {
@@ -216,9 +228,13 @@ public final class GraphConnection implements AutoCloseable {
         });
     }
 
-    private static void close(IndexProvider provider) throws IOException {
+    private interface Backed {
+        void close() throws BackendException;
+    }
+
+    private static void close(Backed resource) throws IOException {
         try {
-            provider.close();
+            resource.close();
         } catch (BackendException e) {
             throw new IOException(e);
         }
@@ -275,6 +291,10 @@ public final class GraphConnection implements AutoCloseable {
         return storedSettings;
     }
 
+    public ProgressNotes progressNotes() {
+        return progressNotes;
+    }
+
     /** As Cassandra spells it, and so Debezium. */
     public String keyspace() {
         return CqlIdentifier.fromCql(store.getKeyspaceName()).asInternal();
@@ -284,7 +304,7 @@ public final class GraphConnection implements AutoCloseable {
         return serializer;
     }
 
-    public IDManager ids() {
+    public GraphIds ids() {
         return ids;
     }
 

@@ -14,7 +14,6 @@ import org.janusgraph.cdc.patch.cql.EdgestoreCapture;
 import org.janusgraph.core.JanusGraphFactory;
 import org.janusgraph.diskstorage.Backend;
 import org.janusgraph.diskstorage.BackendException;
-import org.janusgraph.diskstorage.configuration.BasicConfiguration;
 import org.janusgraph.diskstorage.configuration.ConfigElement;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.configuration.ReadConfiguration;
@@ -41,8 +40,7 @@ final class GraphFile {
     }
 
     private static void requireKeyspace(ReadConfiguration file) {
-        Configuration settings =
-                new BasicConfiguration(GraphDatabaseConfiguration.ROOT_NS, file, BasicConfiguration.Restriction.NONE);
+        Configuration settings = DaemonSettings.parsed(file);
         String keyspace = CqlIdentifier.fromCql(CQLStoreManager.determineKeyspaceName(settings))
                 .asInternal();
         int port = settings.has(GraphDatabaseConfiguration.STORAGE_PORT)

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -14,6 +15,7 @@ import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.patch.core.CdcOptions;
 import org.janusgraph.cdc.patch.core.IndexMode;
 import org.janusgraph.cdc.patch.core.PatchedInstances;
+import org.janusgraph.cdc.patch.core.RelationDelimiter;
 import org.janusgraph.core.JanusGraphException;
 import org.janusgraph.diskstorage.configuration.BasicConfiguration;
 import org.janusgraph.diskstorage.configuration.Configuration;
@@ -24,21 +26,52 @@ import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 /** What writers and workers tell each other through the graph's stored configuration. Never cached. */
 public final class StoredSettings {
     private static final String LAST_SWEEP = "cdc.last-sweep";
+    private static final String RESTORED_AT = "cdc.restored-at";
+    /** In the reason for a repair, where it tells that any share of the documents may be left over. */
+    public static final String RESTORED = "was restored or replaced";
+
     private final Configuration atOpen;
+    private final GraphIds ids;
     private final KCVSConfiguration stored;
 
-    StoredSettings(Configuration atOpen, KCVSConfiguration stored) {
+    StoredSettings(Configuration atOpen, KCVSConfiguration stored, GraphIds ids) {
+        this.ids = ids;
         this.atOpen = atOpen;
         this.stored = stored;
     }
 
     /** The backing indexes that this process, the stored settings or any writer has put under CDC. */
     public Set<String> managedBackingIndexes() {
-        Set<String> managed = new TreeSet<>(IndexMode.managedIndexes(read()).keySet());
+        return managedIn(read());
+    }
+
+    private Set<String> managedIn(Configuration now) {
+        Set<String> managed = new TreeSet<>(IndexMode.managedIndexes(now).keySet());
         backingIndexes().stream()
                 .filter(index -> atOpen.get(CdcOptions.ENABLED, index))
                 .forEach(managed::add);
         return managed;
+    }
+
+    /**
+     * It also makes the graph's ids follow the writers' delimiter.
+     *
+     * @throws GraphReplacedException if a setting that decides how cells are read, or where documents go, has changed
+     */
+    public GraphState state() {
+        BasicConfiguration now = read();
+        if (now.isFrozen()) {
+            FixedSettings.requireSame(atOpen, now);
+        }
+        ReadConfiguration raw = now.getConfiguration();
+        Optional.ofNullable(raw.get(RelationDelimiter.KEY, String.class)).ifPresent(ids::useDelimiter);
+        return new GraphState(
+                managedIn(now), Objects.requireNonNullElse(raw.get(RESTORED_AT, Instant.class), Instant.EPOCH));
+    }
+
+    /** Makes every process forget what it has read of the schema. */
+    public void noteRestore() {
+        access(() -> stored.set(RESTORED_AT, Instant.now()));
     }
 
     /** The reason, by backing index. */
@@ -54,8 +87,12 @@ public final class StoredSettings {
     }
 
     public void requestRepair(String backingIndex, String reason) {
+        boolean afterRestore = repairsNeeded().getOrDefault(backingIndex, "").contains(RESTORED);
+        String notice = afterRestore && !reason.contains(RESTORED)
+                ? reason + ", after the graph or an index " + RESTORED
+                : reason;
         access(() -> stored.set(
-                CdcOptions.key(CdcOptions.REPAIR_NEEDED, backingIndex), reason + ", noticed at " + Instant.now()));
+                CdcOptions.key(CdcOptions.REPAIR_NEEDED, backingIndex), notice + ", noticed at " + Instant.now()));
     }
 
     public void noteSweep(String result) {

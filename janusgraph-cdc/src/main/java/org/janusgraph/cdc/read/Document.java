@@ -8,10 +8,14 @@ import java.util.List;
 import org.janusgraph.cdc.graph.Cell;
 import org.janusgraph.diskstorage.indexing.IndexEntry;
 
-/** What an index should hold for one element. With no entries, it should hold nothing. */
+/** What an index should hold for one element. With no entries, it should hold none of the graph's fields. */
 public final class Document {
     public static final long NEVER = Long.MAX_VALUE;
+    /** The element is gone. */
     public static final Document NONE = new Document(List.of(), List.of());
+
+    /** The element exists, and has no value for this index. */
+    public static final Document NO_VALUES = new Document(List.of(), List.of());
 
     /** About what the objects around one cell take, which for a number is far more than its bytes. */
     private static final int CELL_OVERHEAD_BYTES = 128;
@@ -39,6 +43,11 @@ public final class Document {
 
     public boolean isEmpty() {
         return entries.isEmpty();
+    }
+
+    /** Whether the whole document must go, with any fields that the application has added to it. */
+    public boolean isGone() {
+        return this == NONE;
     }
 
     /** When the first of the cells behind it expires, or {@link #NEVER}. */
@@ -72,7 +81,10 @@ public final class Document {
 
     /** Equal for two reads of the same cells, and small enough to keep when the document is not. */
     public HashCode fingerprint() {
-        Hasher hasher = Hashing.murmur3_128().newHasher().putBoolean(expiresAtMillis == NEVER);
+        Hasher hasher = Hashing.murmur3_128()
+                .newHasher()
+                .putBoolean(expiresAtMillis == NEVER)
+                .putBoolean(isGone());
         cells.forEach(cell ->
                 hasher.putInt(cell.entry().length()).putBytes(cell.entry().asByteBuffer()));
         return hasher.hash();

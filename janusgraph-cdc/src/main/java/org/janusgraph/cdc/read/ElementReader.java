@@ -2,8 +2,6 @@ package org.janusgraph.cdc.read;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Multimaps;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.graph.Portion;
@@ -21,6 +20,11 @@ import org.janusgraph.cdc.schema.TypeCatalog;
 
 /** Reads elements a query at a time, and hands each on at once, so that large ones never pile up. */
 public final class ElementReader {
+    /** The heap has room for only one element near the size limit, however many threads and graphs there are. */
+    private static final Object LARGE_ELEMENT = new Object();
+
+    private static final long LARGE_BYTES = 2 << 20;
+
     private final GraphConnection graph;
     private final TypeCatalog types;
     private final boolean labelsCanChange;
@@ -36,13 +40,14 @@ public final class ElementReader {
     public void read(Collection<Change> changes, IndexCatalog catalog, Consumer<ElementRead> sink) {
         Map<List<ManagedIndex>, VertexPlan> plans = new HashMap<>();
         Map<List<?>, RowQuery> open = new HashMap<>();
-        ListMultimap<List<?>, RelationRead> searches = ArrayListMultimap.create();
+        Map<List<?>, ListMultimap<Long, RelationRead>> searches = new HashMap<>();
         Consumer<ElementRead> finish = read -> {
             if (read instanceof RelationRead && ((RelationRead) read).needsSearch()) {
                 Element element = read.change.element();
-                searches.put(List.of(element.row(), element.typeId()), (RelationRead) read);
+                searches.computeIfAbsent(List.of(element.row(), element.typeId()), same -> ArrayListMultimap.create())
+                        .put(element.relationId(), (RelationRead) read);
             } else {
-                sink.accept(read);
+                handOn(read, sink);
             }
         };
         for (Change change : changes) {
@@ -53,61 +58,80 @@ public final class ElementReader {
                             plans.computeIfAbsent(
                                     change.indexes(catalog), indexes -> new VertexPlan(indexes, labelsCanChange)))
                     : new RelationRead(change, types, graph.serializer());
-            List<?> shape =
-                    Arrays.asList(graph.edgestore().replicaOf(change.element().row()), read.range);
+            List<?> shape = List.of(graph.edgestore().replicaOf(change.element().row()), RowQuery.kindOf(read));
             RowQuery query = open.get(shape);
-            if (query == null || !query.hasRoomFor(read, rowsPerQuery.size())) {
+            if (query != null && query.hasRoomFor(read, rowsPerQuery.size())) {
+                query.add(read);
+            } else {
+                open.put(shape, new RowQuery(read));
                 if (query != null) {
                     run(query, finish);
                 }
-                query = new RowQuery(read.range);
-                open.put(shape, query);
             }
-            query.add(read);
         }
         for (Iterator<RowQuery> rest = open.values().iterator(); rest.hasNext(); rest.remove()) {
             run(rest.next(), finish);
         }
-        for (List<RelationRead> sameType : Multimaps.asMap(searches).values()) {
-            search(sameType);
-            sameType.forEach(sink);
-        }
+        searches.values().forEach(sameType -> search(sameType, sink));
     }
 
     private void run(RowQuery query, Consumer<ElementRead> finish) {
         try {
             query.run(graph.edgestore());
-            rowsPerQuery.follow(query.rows(), query.bytes());
+        } catch (OutageException e) {
+            // The query's size may be why it failed.
+            rowsPerQuery.follow(query.rows(), RowQuery.MAX_BYTES);
+            throw e;
         } catch (UnreadableException e) {
-            // One row is to blame, and only its elements may pay for it.
-            for (ElementRead read : query.reads()) {
-                RowQuery alone = new RowQuery(read.range);
-                alone.add(read);
-                try {
-                    read.reset();
-                    alone.run(graph.edgestore());
-                } catch (UnreadableException own) {
-                    read.fail(own);
-                }
-            }
+            rowsPerQuery.follow(query.rows(), RowQuery.MAX_BYTES);
+            runOneByOne(query.reads(), finish);
+            return;
         }
+        rowsPerQuery.follow(query.rows(), query.bytes());
         query.reads().forEach(finish);
     }
 
-    /** One pass over a label's cells in one row finds all the relations that no event could place. */
-    private void search(List<RelationRead> sameType) {
-        ListMultimap<Long, RelationRead> wanted =
-                Multimaps.index(sameType, read -> read.change.element().relationId());
-        RelationRead first = sameType.get(0);
-        try {
-            graph.edgestore()
-                    .read(
-                            List.of(first.change.element().row()),
-                            first.type.columns(),
-                            cell -> wanted.get(types.parseHeader(cell.entry()).relationId)
-                                    .forEach(read -> read.accept(cell)));
-        } catch (UnreadableException e) {
-            sameType.stream().filter(RelationRead::needsSearch).forEach(read -> read.fail(e));
+    /** If one element is to blame, only it may pay for that. */
+    private void runOneByOne(List<ElementRead> reads, Consumer<ElementRead> finish) {
+        reads.forEach(ElementRead::reset);
+        while (!reads.isEmpty()) {
+            ElementRead read = reads.remove(0);
+            synchronized (LARGE_ELEMENT) {
+                RowQuery.runAlone(read, graph.edgestore());
+                finish.accept(read);
+            }
         }
+    }
+
+    private static void handOn(ElementRead read, Consumer<ElementRead> sink) {
+        if (read.bytes() < LARGE_BYTES) {
+            sink.accept(read);
+            return;
+        }
+        synchronized (LARGE_ELEMENT) {
+            sink.accept(read);
+        }
+    }
+
+    /** One pass over a label's cells in one row finds all the relations, given by id, that no event could place. */
+    private void search(ListMultimap<Long, RelationRead> wanted, Consumer<ElementRead> sink) {
+        RelationRead first = wanted.values().iterator().next();
+        try {
+            graph.edgestore().read(List.of(first.change.element().row()), first.type.columns(), cell -> {
+                Iterator<RelationRead> sameId =
+                        wanted.get(types.parseIdentity(cell.entry()).relationId).iterator();
+                while (sameId.hasNext()) {
+                    RelationRead read = sameId.next();
+                    read.accept(cell);
+                    if (!read.needsSearch()) {
+                        sameId.remove();
+                        handOn(read, sink);
+                    }
+                }
+            });
+        } catch (UnreadableException e) {
+            wanted.values().forEach(read -> read.fail(e));
+        }
+        wanted.values().forEach(sink);
     }
 }

@@ -60,7 +60,7 @@ public final class ElementScanner {
     public void scan(TokenRange range, Sink sink) {
         if (!vertexIndexes.isEmpty()) {
             VertexPlan plan = new VertexPlan(vertexIndexes, graph.reusesVertexIds());
-            SliceQuery slice = plan.range;
+            SliceQuery slice = plan.ranges.isEmpty() ? null : plan.span();
             scan(
                     range,
                     part -> slice == null

@@ -5,6 +5,7 @@ import java.util.List;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.Columns;
 import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.config.SizeLimit;
 import org.janusgraph.cdc.graph.Cell;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.schema.StoredType;
@@ -41,11 +42,15 @@ final class RelationRead extends ElementRead {
 
     @Override
     void accept(Cell cell) {
-        RelationCache relation = types.parseHeader(cell.entry());
+        RelationCache relation = types.parseIdentity(cell.entry());
         Element element = change.element();
         if (relation.relationId == element.relationId()
                 && (type.isPropertyKey() || relation.getOtherVertexId().equals(element.inVertexId()))) {
+            reset();
             found = cell;
+            if (!admit(cell)) {
+                fail(SizeLimit.exceeded());
+            }
         }
     }
 
@@ -63,6 +68,6 @@ final class RelationRead extends ElementRead {
                 entries.add(new IndexEntry(field.name(), value));
             }
         }
-        return entries.isEmpty() ? Document.NONE : new Document(entries, List.of(found));
+        return entries.isEmpty() ? Document.NO_VALUES : new Document(entries, List.of(found));
     }
 }

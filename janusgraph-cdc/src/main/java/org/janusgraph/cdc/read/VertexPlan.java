@@ -1,46 +1,59 @@
 package org.janusgraph.cdc.read;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Comparators;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.janusgraph.cdc.change.Columns;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.schema.StoredType;
 import org.janusgraph.core.Cardinality;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
-import org.jspecify.annotations.Nullable;
+import org.janusgraph.diskstorage.util.BufferUtil;
 
-/** What to fetch of a vertex for some set of indexes. */
+/** What to fetch of a vertex for some set of indexes. It never takes in a key that none of them has. */
 final class VertexPlan {
-    /** Past this many, one slice is cheaper than naming each column. */
-    private static final int MAX_NAMED_KEYS = 16;
-
     final Set<Long> keyIds = new HashSet<>();
-    final List<StaticBuffer> columns = new ArrayList<>();
-    final @Nullable SliceQuery range;
+
+    /** The vertex's existence and label, and its SINGLE keys. */
+    final List<StaticBuffer> columns = new ArrayList<>(List.of(Columns.EXISTENCE, Columns.LABEL));
+
+    /** The columns of each SET or LIST key, by the key's id. */
+    final Map<Long, SliceQuery> ranges = new TreeMap<>();
+
     final boolean labelsCanChange;
 
     VertexPlan(List<ManagedIndex> indexes, boolean labelsCanChange) {
         this.labelsCanChange = labelsCanChange;
-        List<StoredType> keys = indexes.stream()
-                .flatMap(index -> index.fields().stream())
-                .map(ManagedIndex.Field::key)
-                .filter(key -> keyIds.add(key.longId()))
-                .sorted(Comparator.comparing(StoredType::header))
-                .collect(Collectors.toList());
-        if (keys.size() <= MAX_NAMED_KEYS && keys.stream().allMatch(key -> key.cardinality() == Cardinality.SINGLE)) {
-            columns.add(Columns.EXISTENCE);
-            columns.add(Columns.LABEL);
-            keys.forEach(key -> columns.add(key.header()));
-            range = null;
+        for (ManagedIndex index : indexes) {
+            for (ManagedIndex.Field field : index.fields()) {
+                if (keyIds.add(field.key().longId())) {
+                    include(field.key());
+                }
+            }
+        }
+    }
+
+    /** One range that takes in all of them, and whatever lies between. */
+    SliceQuery span() {
+        return new SliceQuery(
+                Columns.EXISTENCE,
+                Stream.concat(
+                                columns.stream().map(BufferUtil::nextBiggerBuffer),
+                                ranges.values().stream().map(SliceQuery::getSliceEnd))
+                        .reduce(Columns.LABEL, Comparators::max));
+    }
+
+    private void include(StoredType key) {
+        if (key.cardinality() == Cardinality.SINGLE) {
+            columns.add(key.header());
         } else {
-            range = new SliceQuery(
-                    Columns.EXISTENCE, Iterables.getLast(keys).columns().getSliceEnd());
+            ranges.put(key.longId(), key.columns());
         }
     }
 }

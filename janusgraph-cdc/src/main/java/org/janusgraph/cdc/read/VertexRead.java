@@ -1,17 +1,22 @@
 package org.janusgraph.cdc.read;
 
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.Columns;
+import org.janusgraph.cdc.config.SizeLimit;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.Cell;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.schema.TypeCatalog;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.diskstorage.indexing.IndexEntry;
+import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
 import org.janusgraph.graphdb.database.idhandling.IDHandler;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +26,9 @@ final class VertexRead extends ElementRead {
 
     private final VertexPlan plan;
     private final List<Cell> properties = new ArrayList<>(4);
+    /** By key id. The indexes that lack these keys still get their documents. */
+    private final Map<Long, UnreadableException> unreadableKeys = new HashMap<>(0);
+
     private @Nullable Cell existence;
     private @Nullable Cell label;
     private @Nullable ListMultimap<Long, Cell> propertiesByKey;
@@ -29,7 +37,7 @@ final class VertexRead extends ElementRead {
         super(change, types);
         this.plan = plan;
         this.columns = plan.columns;
-        this.range = plan.range;
+        this.ranges = List.copyOf(plan.ranges.values());
     }
 
     @Override
@@ -39,14 +47,40 @@ final class VertexRead extends ElementRead {
             existence = cell;
         } else if (column.equals(Columns.LABEL)) {
             label = cell;
-        } else if (plan.keyIds.contains(typeOf(cell))) {
+        } else {
+            acceptProperty(typeOf(cell), cell);
+        }
+    }
+
+    private void acceptProperty(long keyId, Cell cell) {
+        if (!plan.keyIds.contains(keyId) || unreadableKeys.containsKey(keyId)) {
+            return;
+        }
+        if (admit(cell)) {
             properties.add(cell);
+        } else {
+            failKey(keyId, SizeLimit.exceeded());
         }
     }
 
     @Override
+    void fail(SliceQuery range, UnreadableException cause) {
+        Maps.filterValues(plan.ranges, range::equals).keySet().forEach(keyId -> failKey(keyId, cause));
+    }
+
+    private void failKey(long keyId, UnreadableException cause) {
+        unreadableKeys.putIfAbsent(keyId, cause);
+        properties.stream().filter(cell -> typeOf(cell) == keyId).forEach(this::release);
+        properties.removeIf(cell -> typeOf(cell) == keyId);
+    }
+
+    @Override
     void reset() {
+        super.reset();
+        existence = null;
+        label = null;
         properties.clear();
+        unreadableKeys.clear();
     }
 
     @Override
@@ -63,9 +97,11 @@ final class VertexRead extends ElementRead {
         if (!accepted && label != null && !plan.labelsCanChange) {
             return null;
         }
+        Document nothing = existence == null ? Document.NONE : Document.NO_VALUES;
         if (index.fields().stream()
-                .noneMatch(field -> byKey.containsKey(field.key().longId()))) {
-            return change.isCertain(index) ? Document.NONE : null;
+                .map(field -> field.key().longId())
+                .noneMatch(keyId -> byKey.containsKey(keyId) || unreadableKeys.containsKey(keyId))) {
+            return !change.isCertain(index) ? null : accepted ? nothing : Document.NONE;
         }
         if (existence == null || !accepted) {
             return Document.NONE;
@@ -74,6 +110,10 @@ final class VertexRead extends ElementRead {
         List<Cell> cells = new ArrayList<>();
         cells.add(existence);
         for (ManagedIndex.Field field : index.fields()) {
+            UnreadableException failure = unreadableKeys.get(field.key().longId());
+            if (failure != null) {
+                throw failure;
+            }
             for (Cell cell : byKey.get(field.key().longId())) {
                 entries.add(new IndexEntry(
                         field.name(), types.parseHeader(cell.entry()).getValue()));

@@ -1,9 +1,11 @@
 package org.janusgraph.cdc.schema;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
@@ -32,6 +34,8 @@ public final class ManagedIndex {
     private final Map<Long, Field> allFields = new TreeMap<>();
     private final List<Field> fields;
     private final Map<String, KeyInformation> fieldsByName = new HashMap<>();
+
+    private @Nullable String conflict;
 
     /** One key of an index. */
     public static final class Field {
@@ -82,6 +86,16 @@ public final class ManagedIndex {
         allFields
                 .values()
                 .forEach(field -> fieldsByName.put(field.name, IndexRecordUtil.getKeyInformation(field.definition)));
+    }
+
+    void sharesStoreWith(Collection<ManagedIndex> twins) {
+        conflict = "the mixed indexes " + twins
+                + " share one search index, where each would erase the other's documents; disable all but one";
+    }
+
+    /** Why it must not be written to, if another index has the same store. */
+    public Optional<String> conflict() {
+        return Optional.ofNullable(conflict);
     }
 
     public long id() {

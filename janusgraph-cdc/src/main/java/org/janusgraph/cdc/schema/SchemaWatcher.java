@@ -1,16 +1,22 @@
 package org.janusgraph.cdc.schema;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
+import java.time.Instant;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.graph.GraphState;
 import org.janusgraph.diskstorage.Entry;
 import org.janusgraph.graphdb.internal.JanusGraphSchemaCategory;
 import org.janusgraph.graphdb.types.TypeDefinitionCategory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the managed indexes from storage on every call. A schema commit precedes any data that uses it, so a reading
@@ -18,17 +24,18 @@ import org.janusgraph.graphdb.types.TypeDefinitionCategory;
  */
 public final class SchemaWatcher {
     private final GraphConnection graph;
-    private final Supplier<Set<String>> backing;
+    private final Function<GraphState, Set<String>> backing;
     private final TypeCatalog types;
     private final SchemaList listOfIndexes;
 
-    private Map<Long, List<Entry>> rows = Map.of();
+    private @Nullable Map<Long, List<Entry>> rows;
     private Map<Long, ManagedIndex> indexes = Map.of();
     private Set<Long> unwrittenKeys = Set.of();
+    private volatile Instant restoredAt = Instant.EPOCH;
     private volatile IndexCatalog catalog = new IndexCatalog(Set.of(), List.of());
 
     /** @param backing the backing indexes to watch, asked at every reading */
-    public SchemaWatcher(GraphConnection graph, Supplier<Set<String>> backing) {
+    public SchemaWatcher(GraphConnection graph, Function<GraphState, Set<String>> backing) {
         this.backing = backing;
         this.graph = graph;
         this.types = new TypeCatalog(graph);
@@ -44,10 +51,27 @@ public final class SchemaWatcher {
         return catalog;
     }
 
+    /** As of the last {@link #read}. */
+    public Instant restoredAt() {
+        return restoredAt;
+    }
+
+    /** Makes the next {@link #read} trust nothing of the earlier ones. */
+    public synchronized void forget() {
+        types.forget();
+        rows = null;
+        indexes = Map.of();
+    }
+
     /** Returns the same object for as long as nothing has changed. */
     public synchronized IndexCatalog read() {
+        GraphState state = graph.storedSettings().state();
+        if (!state.restoredAt().equals(restoredAt)) {
+            forget();
+            restoredAt = state.restoredAt();
+        }
         Map<Long, List<Entry>> currentRows = SchemaRow.read(graph, listOfIndexes.ids());
-        Set<String> backingIndexes = backing.get();
+        Set<String> backingIndexes = backing.apply(state);
         if (!currentRows.equals(rows)
                 || !backingIndexes.equals(catalog.backingIndexes())
                 || unwrittenKeys.stream().anyMatch(this::isWritten)) {
@@ -67,12 +91,25 @@ public final class SchemaWatcher {
                     current.put(row.id, new ManagedIndex(row, types, indexes.get(row.id)));
                 }
             }
+            findTwins(current.values());
             rows = currentRows;
             unwrittenKeys = unwritten;
             indexes = current;
             catalog = new IndexCatalog(backingIndexes, current.values());
         }
         return catalog;
+    }
+
+    /** Names that differ only in case, or a name that a rename has freed, lead to one search index. */
+    private void findTwins(Collection<ManagedIndex> all) {
+        Multimaps.index(
+                        Iterables.filter(all, index -> !index.fields().isEmpty()),
+                        index -> graph.placeOf(index.backingIndex(), index.store()))
+                .asMap()
+                .values()
+                .stream()
+                .filter(twins -> twins.size() > 1)
+                .forEach(twins -> twins.forEach(index -> index.sharesStoreWith(twins)));
     }
 
     private static boolean isMixedIndex(SchemaRow row) {

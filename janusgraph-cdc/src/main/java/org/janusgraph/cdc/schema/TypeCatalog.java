@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.patch.core.LongText;
 import org.janusgraph.core.RelationType;
 import org.janusgraph.core.VertexLabel;
 import org.janusgraph.diskstorage.Entry;
@@ -47,6 +49,11 @@ public final class TypeCatalog implements TypeInspector {
         return type;
     }
 
+    /** After a restore, an id can stand for another key or label. */
+    public void forget() {
+        types.clear();
+    }
+
     /** The relation with its properties. */
     public RelationCache parse(Entry entry) {
         return parse(entry, false);
@@ -55,6 +62,22 @@ public final class TypeCatalog implements TypeInspector {
     /** The relation's id, and its value or other vertex. */
     public RelationCache parseHeader(Entry entry) {
         return parse(entry, true);
+    }
+
+    /** The relation's id and other vertex. Its value is not to be used, since compressed text is left packed. */
+    public RelationCache parseIdentity(Entry entry) {
+        return entry.length() < MIN_COMPRESSED_BYTES
+                ? parse(entry, true)
+                : LongText.withoutUnpacking(() -> parse(entry, true), bytes -> {});
+    }
+
+    /** The cell's size with its compressed text unpacked. */
+    public long unpackedBytes(Entry entry) {
+        AtomicLong bytes = new AtomicLong(entry.length());
+        if (entry.length() >= MIN_COMPRESSED_BYTES && LongText.mayBeIn(entry)) {
+            LongText.withoutUnpacking(() -> parse(entry, false), bytes::addAndGet);
+        }
+        return bytes.get();
     }
 
     /** JanusGraph keeps the result in the entry. For compressed text, a page of those could outgrow the heap. */

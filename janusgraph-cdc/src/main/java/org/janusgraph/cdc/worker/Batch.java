@@ -77,6 +77,6 @@ final class Batch {
 
     /** A measure of the memory that it holds, in changes. A dead letter carries a copy of its record. */
     int weight() {
-        return changes.size() + delayed.size() + 100 * unreadable.size() + losses.size();
+        return changes.size() + delayed.size() + 1_000 * unreadable.size() + losses.size();
     }
 }

@@ -50,16 +50,9 @@ final class Housekeeper implements Runnable {
     @Override
     public void run() {
         Retrier retrier = engine.retrier();
-        // Connects while the consumers join their group, and tells of a problem before there is work to hold up.
-        for (ManagedIndex index : retrier.get(engine.schema()::read).indexes()) {
-            telemetry.documentsOf(index.name()).increment(0);
-            if (engine.isMissing(index)) {
-                LOG.warn(
-                        "The index {} is missing from index.{}, or lacks its mappings",
-                        index.name(),
-                        index.backingIndex());
-            }
-        }
+        retrier.get(engine.schema()::read)
+                .indexes()
+                .forEach(index -> telemetry.documentsOf(index.name()).increment(0));
         for (long tick = 0; ; tick++) {
             Map<String, String> repairs = retrier.get(engine.graph().storedSettings()::repairsNeeded);
             telemetry.repairsNeeded(repairs.size());

@@ -13,9 +13,9 @@ import org.janusgraph.cdc.apply.Outcome;
 import org.janusgraph.cdc.change.ChangeSet;
 import org.janusgraph.cdc.consume.Checkpoint;
 import org.janusgraph.cdc.consume.ConsumeLoop;
+import org.janusgraph.cdc.consume.RestoreGuard;
 import org.janusgraph.cdc.deadletter.DeadLetter;
 import org.janusgraph.cdc.deadletter.DeadLetterTopic;
-import org.janusgraph.cdc.schema.ManagedIndex;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,18 +30,32 @@ final class Indexer implements Runnable {
     private final Engine engine;
     private final DeadLetterTopic deadLetters;
     private final Telemetry telemetry;
+    private final RestoreGuard restores;
+    private final Losses losses;
     private final DelayedChanges delayed = new DelayedChanges();
 
     /** Checkpoints in delivery order, each with the time of its last delayed visit. */
     private final Queue<Map.Entry<Checkpoint, Long>> unfinished = new ArrayDeque<>();
 
     private final Map<Long, String> missingIndexes = new HashMap<>();
-    private final RateLimiter missingChecks = RateLimiter.create(1);
+    private final RateLimiter stamps = RateLimiter.create(4);
     private final RateLimiter missingWarnings = RateLimiter.create(1.0 / 60);
+
+    /** Whether documents were written since the last stamp. */
+    private boolean unstamped;
 
     private volatile boolean finishing;
 
-    Indexer(ConsumeLoop source, Window window, Engine engine, DeadLetterTopic deadLetters, Telemetry telemetry) {
+    Indexer(
+            ConsumeLoop source,
+            Window window,
+            Engine engine,
+            DeadLetterTopic deadLetters,
+            Telemetry telemetry,
+            RestoreGuard restores,
+            Losses losses) {
+        this.restores = restores;
+        this.losses = losses;
         this.source = source;
         this.window = window;
         this.engine = engine;
@@ -74,10 +88,14 @@ final class Indexer implements Runnable {
             if (batch != null) {
                 telemetry.finished(batch);
             }
-            while (!unfinished.isEmpty() && unfinished.element().getValue() <= now) {
+            if (unstamped && (finishing || stamps.tryAcquire())) {
+                engine.retrier().run(restores::checkAndStamp);
+                unstamped = false;
+            }
+            while (!unstamped && !unfinished.isEmpty() && unfinished.element().getValue() <= now) {
                 unfinished.remove().getKey().reach();
             }
-            if (!missingIndexes.isEmpty() && missingChecks.tryAcquire()) {
+            if (!missingIndexes.isEmpty()) {
                 checkMissingIndexes();
             }
         } while (!finishing || batch != null || !unfinished.isEmpty());
@@ -87,50 +105,43 @@ final class Indexer implements Runnable {
 
         engine.retrier().run(() -> deadLetters.publish(batch.unreadable));
         if (!batch.losses.isEmpty()) {
-            engine.schema()
-                    .latest()
-                    .backingIndexes()
-                    .forEach(backingIndex -> requestRepair(backingIndex, batch.losses.get(0)));
+            engine.retrier().run(() -> losses.inAllIndexes(batch.losses.get(0)));
         }
         delayed.addAll(batch.delayed);
         unfinished.add(Map.entry(batch.checkpoint, batch.delayed.lastDue(now)));
         return batch.changes;
     }
 
-    private void requestRepair(String backingIndex, String reason) {
-        engine.retrier().run(() -> engine.graph().storedSettings().requestRepair(backingIndex, reason));
-        Housekeeper.warnRepairNeeded(backingIndex, reason);
-    }
-
     private void apply(ChangeSet changes) {
         Outcome outcome = engine.apply(changes);
+        unstamped = true;
         List<DeadLetter> letters = Lists.transform(outcome.refusals(), DeadLetter::of);
         engine.retrier().run(() -> deadLetters.publish(letters));
         telemetry.applied(outcome);
         if (!outcome.missingIndexes().isEmpty()) {
-            // Kafka keeps the missing index's work for us, while the other indexes go on.
+            // Kafka keeps that index's work for us, while the other indexes go on.
             unfinished.forEach(checkpoint -> checkpoint.getKey().hold());
             outcome.missingIndexes().forEach((index, reason) -> {
-                if (missingIndexes.put(index.id(), reason) == null) {
-                    requestRepair(index.backingIndex(), reason);
+                missingIndexes.put(index.id(), reason);
+                if (!outcome.wasHeld(index)) {
+                    engine.retrier().run(() -> losses.in(index.backingIndex(), reason));
+                    engine.heldIndexes().hold(index.id(), reason);
                 }
             });
         }
     }
 
     private void checkMissingIndexes() {
-        List<ManagedIndex> indexes = engine.retrier().get(engine.schema()::read).indexes();
-        boolean anyResolved = missingIndexes
-                .keySet()
-                .removeIf(id -> indexes.stream().noneMatch(index -> index.id() == id && engine.isMissing(index)));
+        boolean anyResolved =
+                missingIndexes.keySet().removeIf(id -> !engine.heldIndexes().contains(id));
         telemetry.missing(this, missingIndexes.values());
         if (anyResolved) {
-            LOG.info("A missing index is back, or no longer in use. Reading the held changes again.");
+            LOG.info("A held index is back, or no longer in use. Reading the held changes again.");
             source.rewind();
         }
         if (!missingIndexes.isEmpty() && missingWarnings.tryAcquire()) {
             LOG.error(
-                    "Holding offsets, because {}. Run janusgraph-cdc repair to make it anew, or disable the index.",
+                    "Holding offsets, because {}. The other indexes go on. If it was dropped, run janusgraph-cdc repair to make it anew, or disable it.",
                     String.join(" and ", missingIndexes.values()));
         }
     }

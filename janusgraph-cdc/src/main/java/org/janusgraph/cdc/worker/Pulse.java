@@ -15,6 +15,7 @@ import org.janusgraph.cdc.consume.ConsumeLoop;
 /** How current the index is, told from the write times of the events and heartbeats that have been dealt with. */
 final class Pulse {
     private final List<ConsumeLoop> consumers;
+    private final Duration heartbeatInterval;
     private final boolean beating;
     /** For each partition, a moment up to which its commits are indexed. */
     private final Map<TopicPartition, Instant> currentAsOf = new HashMap<>();
@@ -24,10 +25,11 @@ final class Pulse {
     private Instant moved = Instant.now();
     private boolean busy;
 
-    /** @param beating whether heartbeats are sent */
-    Pulse(List<ConsumeLoop> consumers, boolean beating) {
+    /** @param heartbeatInterval zero if none are sent */
+    Pulse(List<ConsumeLoop> consumers, Duration heartbeatInterval) {
         this.consumers = consumers;
-        this.beating = beating;
+        this.heartbeatInterval = heartbeatInterval;
+        this.beating = !heartbeatInterval.isZero();
     }
 
     /** The ones that this worker owns now. */
@@ -70,7 +72,10 @@ final class Pulse {
         Instant oldest = partitions().stream()
                 .map(partition -> currentAsOf.getOrDefault(partition, ownedSince.getOrDefault(partition, now)))
                 .reduce(now, Comparators::min);
-        return beating || eventsWaiting() > 0 ? Duration.between(oldest, now) : Duration.ZERO;
+        // The wait for the next heartbeat is no lag.
+        Duration overdue =
+                Comparators.max(Duration.ZERO, Duration.between(oldest, now).minus(heartbeatInterval));
+        return busy ? Duration.between(oldest, now) : beating || eventsWaiting() > 0 ? overdue : Duration.ZERO;
     }
 
     /** For how long something should have happened, and has not. */

@@ -9,10 +9,13 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntPredicate;
 import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.config.WorkerSettings;
 import org.janusgraph.cdc.consume.ConsumeLoop;
 import org.janusgraph.cdc.consume.EventReader;
+import org.janusgraph.cdc.consume.RestoreGuard;
+import org.janusgraph.cdc.consume.TopicIds;
 import org.janusgraph.cdc.deadletter.DeadLetterTopic;
 import org.janusgraph.cdc.decode.RecordDecoder;
 import org.janusgraph.cdc.failure.Crew;
@@ -28,6 +31,7 @@ public final class Worker {
 
     private final Engine engine;
     private final DeadLetterTopic deadLetters;
+    private final TopicIds topicIds;
     private final Pulse pulse;
     private final Telemetry telemetry;
     private final Crew crew = new Crew(this::shutDown);
@@ -39,7 +43,8 @@ public final class Worker {
     private Worker(GraphConnection graph, WorkerSettings settings, MeterRegistry registry) {
         engine = new Engine(graph, settings.newRetrier());
         deadLetters = new DeadLetterTopic(settings);
-        pulse = new Pulse(consumers, settings.number(Setting.HEARTBEAT_MS) > 0);
+        topicIds = new TopicIds(settings, graph.progressNotes());
+        pulse = new Pulse(consumers, settings.millis(Setting.HEARTBEAT_MS));
         telemetry = new Telemetry(registry, graph.keyspace(), settings, pulse, engine.retrier());
     }
 
@@ -49,25 +54,34 @@ public final class Worker {
         Set<String> backingIndexes = graph.requireManagedIndexes();
         EventReader reader = new EventReader(decoder, graph.keyspace(), settings.topics());
         Worker worker = new Worker(graph, settings, registry);
-        worker.crew.start(() -> worker.spawn(settings, reader));
+        worker.crew.start(() -> worker.spawn(settings, reader, backingIndexes));
         LOG.info("Maintaining index {} of keyspace {} from {}", backingIndexes, graph.keyspace(), settings.topics());
         return worker;
     }
 
-    private void spawn(WorkerSettings settings, EventReader reader) {
+    private void spawn(WorkerSettings settings, EventReader reader, Set<String> backingIndexes) {
+        Losses losses = new Losses(engine.graph().storedSettings(), engine.schema(), backingIndexes);
         Heartbeat heartbeat = new Heartbeat(engine, settings, pulse);
         for (int i = 0; i < settings.number(Setting.WORKER_THREADS); i++) {
             ConsumeLoop consumer = new ConsumeLoop(settings, settings.groupId(), engine.retrier());
             Window window = new Window();
-            Indexer indexer = new Indexer(consumer, window, engine, deadLetters, telemetry);
+            RestoreGuard restores = new RestoreGuard(
+                    consumer,
+                    settings.groupId(),
+                    engine.graph().progressNotes(),
+                    engine.schema(),
+                    losses::graphWasRestored);
+            SourceChecks checks = new SourceChecks(consumer, restores, topicIds, losses);
+            Indexer indexer = new Indexer(consumer, window, engine, deadLetters, telemetry, restores, losses);
             consumers.add(consumer);
             indexers.add(indexer);
             consumerThreads.add(crew.spawn("cdc-consume-" + i, consumer));
             indexerThreads.add(crew.spawn("cdc-index-" + i, indexer));
-            crew.spawn("cdc-intake-" + i, new Intake(consumer, reader, engine, window, pulse, heartbeat));
+            crew.spawn("cdc-intake-" + i, new Intake(consumer, reader, engine, window, pulse, heartbeat, checks));
         }
         IntPredicate ownsShare = number -> consumers.stream().anyMatch(consumer -> consumer.ownsShare(number));
         crew.spawn("cdc-housekeeper", new Housekeeper(engine, deadLetters, telemetry, () -> ownsShare.test(0)));
+        crew.spawn("cdc-index-watch", new IndexWatch(engine));
         if (settings.number(Setting.HEARTBEAT_MS) > 0) {
             crew.spawn("cdc-heartbeat", heartbeat);
         }
@@ -89,6 +103,7 @@ public final class Worker {
         Crew.join(consumerThreads, TIME_TO_LEAVE);
         engine.close();
         deadLetters.close();
+        topicIds.close();
         telemetry.close();
     }
 

@@ -22,6 +22,8 @@ public final class DocumentWrite {
     private long conflictVersion;
     private boolean fencedByDeletion;
     private long fencedAtNanos;
+    private int serverErrors;
+    private long firstServerErrorNanos;
 
     public DocumentWrite(Change change, ManagedIndex index) {
         this.change = change;
@@ -78,6 +80,18 @@ public final class DocumentWrite {
         startedAgain = true;
         document = Document.NONE;
         return true;
+    }
+
+    /** Returns how often the server has now failed on it. It is tried again unless it is refused. */
+    public int serverError(long sentAtNanos) {
+        if (serverErrors == 0) {
+            firstServerErrorNanos = sentAtNanos;
+        }
+        return ++serverErrors;
+    }
+
+    public long firstServerErrorNanos() {
+        return firstServerErrorNanos;
     }
 
     public void refuse(String reason) {

@@ -2,6 +2,7 @@ package org.janusgraph.cdc.write;
 
 import java.util.List;
 import java.util.Set;
+import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.schema.ManagedIndex;
 
 /** Writes to one mixed index. Any method may throw {@link OutageException} or {@link IndexMissingException}. */
@@ -9,8 +10,11 @@ public interface IndexWriter {
     /** No element has this id, so deleting it changes nothing. */
     String PROBE_ID = "0";
 
-    /** Returns normally if the index can be written to. */
-    void check(ManagedIndex index);
+    /** Sends a write that changes nothing, and returns normally if the index takes it. */
+    void probe(ManagedIndex index);
+
+    /** Asks for a repair if the index was replaced or set back since any process last looked. */
+    void checkHistory(ManagedIndex index);
 
     /** Whether a read with no fence before it is worth a write: version 0 is always safe, but may only conflict. */
     boolean expectsNew(ManagedIndex index);

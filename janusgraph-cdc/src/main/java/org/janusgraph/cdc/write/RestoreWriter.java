@@ -57,7 +57,9 @@ public final class RestoreWriter implements IndexWriter {
     }
 
     @Override
-    public void check(ManagedIndex index) {}
+    public void checkHistory(ManagedIndex index) {
+        IndexMissingException.requireOwnStore(index);
+    }
 
     @Override
     public boolean expectsNew(ManagedIndex index) {
@@ -69,6 +71,7 @@ public final class RestoreWriter implements IndexWriter {
 
     @Override
     public void write(ManagedIndex index, List<DocumentWrite> writes) {
+        IndexMissingException.requireOwnStore(index);
         if (tryRestore(index, writes) == null) {
             return;
         }
@@ -173,7 +176,9 @@ public final class RestoreWriter implements IndexWriter {
         }
     }
 
-    private void probe(ManagedIndex index) {
+    @Override
+    public void probe(ManagedIndex index) {
+        IndexMissingException.requireOwnStore(index);
         try {
             inTransaction(tx ->
                     provider.restore(Map.of(index.store(), Map.of(PROBE_ID, List.of())), fieldsOf(index), tx));

@@ -9,3 +9,4 @@ cluster.routing.allocation.disk.threshold_enabled: false
 script.disable_max_compilations_rate: true
 # It counts garbage, of which the parallel collector keeps a lot.
 indices.breaker.total.use_real_memory: false
+path.repo: {{dir}}/snapshots

@@ -12,9 +12,12 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.janusgraph.cdc.failure.Reasons;
 import org.janusgraph.cdc.write.DocumentWrite;
+import org.janusgraph.cdc.write.IndexWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Versioned index and delete actions for one index, and the verdict on each. */
@@ -33,16 +36,22 @@ final class BulkRequest {
     /** Refused by status. That is the document's fault only if the index turns out to be well. */
     private final Map<DocumentWrite, String> rejected = new LinkedHashMap<>();
 
-    private final Runnable requireHealthy;
+    /** Failed with status 500, which a broken server and a document that breaks it give alike. */
+    private final Map<DocumentWrite, String> crashed = new LinkedHashMap<>();
+
+    private final ServerErrors serverErrors;
+    private final Consumer<String> requireHealthy;
     private @Nullable String overload;
 
-    /** @param requireHealthy throws unless the index takes a request that nothing is wrong with */
+    /** @param requireHealthy throws unless the shard of that id takes a request that nothing is wrong with */
     BulkRequest(
             SearchClient client,
             String path,
             Map<String, String> parameters,
             Duration fenceLife,
-            Runnable requireHealthy) {
+            ServerErrors serverErrors,
+            Consumer<String> requireHealthy) {
+        this.serverErrors = serverErrors;
         this.requireHealthy = requireHealthy;
         this.client = client;
         this.path = path;
@@ -61,9 +70,18 @@ final class BulkRequest {
     }
 
     void send(int maxBytes) {
+        long sentAtNanos = System.nanoTime();
         send(0, writes.size(), maxBytes);
+        crashed.forEach((write, reason) -> {
+            if (serverErrors.isToBlame(write, sentAtNanos, crashed.size())) {
+                requireHealthy.accept(write.id());
+                write.refuse(reason);
+            } else {
+                overload = Reasons.withoutValues(reason);
+            }
+        });
         if (!rejected.isEmpty()) {
-            requireHealthy.run();
+            requireHealthy.accept(IndexWriter.PROBE_ID);
             rejected.forEach(DocumentWrite::refuse);
         }
         if (overload != null) {
@@ -78,16 +96,18 @@ final class BulkRequest {
         byte[][] pieces = Iterables.toArray(Iterables.concat(actions.subList(from, to)), byte[].class);
         long size = Arrays.stream(pieces).mapToLong(piece -> piece.length).sum();
         if (size <= maxBytes) {
-            SearchClient.Reply reply = client.send("POST", path, parameters, Bytes.concat(pieces), 400, 413);
+            SearchClient.Reply reply = client.send("POST", path, parameters, Bytes.concat(pieces), 400, 413, 500);
             if (reply.status < 300) {
                 judge(writes.subList(from, to), reply.body.path("items"));
                 return;
             }
-            requireHealthy.run();
+            requireHealthy.accept(IndexWriter.PROBE_ID);
             if (to - from == 1) {
-                rejected.put(
-                        writes.get(from),
-                        "status " + reply.status + " for a request of " + size + " bytes with this document alone");
+                (reply.status == 500 ? crashed : rejected)
+                        .put(
+                                writes.get(from),
+                                "status " + reply.status + " for a request of " + size
+                                        + " bytes with this document alone");
                 return;
             }
         } else if (to - from == 1) {
@@ -114,11 +134,12 @@ final class BulkRequest {
             } else if (status == 409) {
                 Matcher current = CURRENT_VERSION.matcher(error.path("reason").asText());
                 write.conflict(current.find() ? Long.parseLong(current.group(1)) : write.version() + 1);
-            } else if (status == 400 || status == 404 || status == 413) {
-                rejected.put(
-                        write,
-                        "status " + status + ", " + error.path("type").asText() + ": "
-                                + String.join("; ", error.findValuesAsText("reason")));
+            } else if (status == 400 || status == 404 || status == 413 || status == 500) {
+                (status == 500 ? crashed : rejected)
+                        .put(
+                                write,
+                                "status " + status + ", " + error.path("type").asText() + ": "
+                                        + String.join("; ", error.findValuesAsText("reason")));
             } else {
                 overload = "status " + status + ", " + error.path("type").asText();
             }
@@ -127,6 +148,9 @@ final class BulkRequest {
 
     /** The index forgets a deleted document's version, and with it any fence that rests on that version. */
     private void landed(DocumentWrite write) {
+        if (!write.document().isEmpty()) {
+            serverErrors.stored(write.index());
+        }
         if (write.isFencedByDeletion() || write.fenceAge().compareTo(fenceLife) >= 0) {
             write.doneUnlessChanged();
         } else {

@@ -16,11 +16,13 @@ public final class DocumentSource {
 
     private final Map<String, Object> fields = new TreeMap<>();
     private final boolean expires;
+    private final String expiryField;
 
     DocumentSource(ManagedIndex index, JsonNode source, boolean expires) {
         this.expires = expires;
+        this.expiryField = ExpiryField.nameIn(index);
         for (ManagedIndex.Field field : index.fields()) {
-            for (String name : List.of(field.name(), field.name() + EXACT_TWIN_SUFFIX)) {
+            for (String name : namesOf(field.name())) {
                 JsonNode value = source.path(name);
                 if (field.key().cardinality() != Cardinality.SINGLE && value.isArray()) {
                     // A synchronous update leaves values in another order, and an empty list where the last one went.
@@ -32,6 +34,11 @@ public final class DocumentSource {
                 }
             }
         }
+    }
+
+    /** A key that is mapped both as text and as a string has two fields. */
+    static List<String> namesOf(String field) {
+        return List.of(field, field + EXACT_TWIN_SUFFIX);
     }
 
     public boolean isEmpty() {
@@ -58,7 +65,7 @@ public final class DocumentSource {
             }
         }
         if (withExpiry && expires && !actual.expires) {
-            differing.put(ExpiryField.NAME, 0);
+            differing.put(expiryField, 0);
         }
         return differing;
     }

@@ -1,11 +1,15 @@
 package org.janusgraph.cdc.write.elasticsearch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Suppliers;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import com.google.common.primitives.Bytes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -13,13 +17,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.read.Document;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.write.DocumentWrite;
@@ -38,27 +42,27 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     /** Fetching versions pays unless at most one document in this many exists already. */
     private static final int SAMPLE = 20;
 
+    /** A fence may always grow this old, or a short memory for deletions would have every write start twice. */
+    private static final Duration MIN_FENCE_AGE = Duration.ofSeconds(5);
+
     private final Supplier<ElasticSearchIndex> provider;
     private final Configuration settings;
-    private final String keyspace;
+    private final GraphConnection graph;
     private final SearchClient client;
     private final ExpiryField expiryField;
-    private final Consumer<String> onLoss;
-    private final Map<Long, Target> targets = new ConcurrentHashMap<>();
-    private final Map<Long, String> lastUuids = new ConcurrentHashMap<>();
+    private final IndexHistory history;
+    private final ServerErrors serverErrors = new ServerErrors();
+    /** Each reading of the schema that differs has index objects of its own, and so gets new targets. */
+    private final Map<ManagedIndex, Target> targets =
+            CacheBuilder.newBuilder().weakKeys().<ManagedIndex, Target>build().asMap();
 
-    /** @param onLoss told when an index was replaced, and so lacks the documents written before */
     public ElasticsearchWriter(
-            Supplier<ElasticSearchIndex> connect,
-            Configuration settings,
-            String keyspace,
-            String backingIndex,
-            Consumer<String> onLoss) {
-        this.keyspace = keyspace;
+            Supplier<ElasticSearchIndex> connect, Configuration settings, GraphConnection graph, String backingIndex) {
+        this.graph = graph;
         this.settings = settings;
         this.client = new SearchClient(settings, "Index '" + backingIndex + "'");
         this.expiryField = new ExpiryField(client);
-        this.onLoss = onLoss;
+        this.history = new IndexHistory(client, graph);
         this.provider = Suppliers.memoize(() -> {
             client.greet();
             return connect.get();
@@ -66,31 +70,47 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     }
 
     @Override
-    public void check(ManagedIndex index) {
-        target(index);
+    public void checkHistory(ManagedIndex index) {
+        Target known = targets.get(index);
+        if (known == null || !known.identity.equals(look(index).identity)) {
+            targets.remove(index);
+            target(index);
+        }
+    }
+
+    private Target look(ManagedIndex index) {
+        return history.check(index, () -> new Target(client, settings, graph.keyspace(), index));
     }
 
     private Target target(ManagedIndex index) {
         requireNonNull(provider.get());
-        return targets.computeIfAbsent(index.id(), id -> {
-            Target target = new Target(client, settings, keyspace, index);
+        return targets.computeIfAbsent(index, same -> {
+            Target target = look(index);
             // Repair maps one field at a time, and a write in between would have the others guessed.
             view(index)
                     .addMappings(index.fields().stream()
                             .map(ManagedIndex.Field::name)
                             .filter(target.unmappedFields::contains)
                             .collect(Collectors.toList()));
+            view(index).learnDelimiter();
             target.claim(client);
-            if (!lastUuids.getOrDefault(id, target.uuid).equals(target.uuid)) {
-                onLoss.accept("the search index " + target.name + " was dropped and made anew");
-            }
-            lastUuids.put(id, target.uuid);
             return target;
         });
     }
 
+    /** While it did not answer, the index may have been restored. Our next writes must not hide that. */
+    private void withTarget(ManagedIndex index, Consumer<Target> work) {
+        Target target = target(index);
+        try {
+            work.accept(target);
+        } catch (OutageException e) {
+            targets.remove(index, target);
+            throw e;
+        }
+    }
+
     public SearchIndexView view(ManagedIndex index) {
-        return new SearchIndexView(client, settings, keyspace, provider, index);
+        return new SearchIndexView(client, settings, graph, provider, index);
     }
 
     @Override
@@ -100,7 +120,10 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
 
     @Override
     public void fence(ManagedIndex index, List<DocumentWrite> writes) {
-        Target target = target(index);
+        withTarget(index, target -> fence(index, target, writes));
+    }
+
+    private void fence(ManagedIndex index, Target target, List<DocumentWrite> writes) {
         long now = System.nanoTime();
         if (target.expectsNew && writes.stream().noneMatch(DocumentWrite::hasConflicted)) {
             // Too low a version is always safe. A wrong guess costs a conflict and one more round.
@@ -126,43 +149,111 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
 
     /** @throws IndexMissingException if that is why */
     private OutageException unwell(ManagedIndex index, Target target, SearchClient.Reply reply) {
-        targets.remove(index.id(), target);
-        check(index);
-        return client.outage(target.name + " answered "
-                + reply.body.findPath("error").path("type").asText("status " + reply.status));
+        targets.remove(index, target);
+        target(index);
+        JsonNode error = reply.body.findPath("error");
+        return client.outage(target.name + " answered " + error.path("type").asText("status " + reply.status)
+                + (error.has("reason") ? ", " + error.get("reason").asText() : ""));
     }
 
     @Override
     public void write(ManagedIndex index, List<DocumentWrite> writes) {
-        Target target = target(index);
-        Map<String, String> parameters = new HashMap<>(Map.of("filter_path", "items.*.status,items.*.error"));
-        parameters.put("refresh", settings.get(ElasticSearchIndex.BULK_REFRESH));
-        Object pipeline =
-                settings.getSubset(ElasticSearchIndex.ES_INGEST_PIPELINES).get(index.store());
-        if (pipeline != null) {
-            parameters.put("pipeline", pipeline.toString());
+        withTarget(index, target -> {
+            Map<Boolean, List<DocumentWrite>> replacing = writes.stream()
+                    .collect(Collectors.partitioningBy(write -> write.version() > 0
+                            && !write.isFencedByDeletion()
+                            && !write.document().isGone()));
+            List<DocumentWrite> existing = requireNonNull(replacing.get(true));
+            if (existing.isEmpty() || !target.foreignFields.mayExist(() -> mappings(index, target))) {
+                send(index, target, writes, Map.of());
+            } else {
+                send(index, target, requireNonNull(replacing.get(false)), Map.of());
+                sendWithForeignFields(index, target, existing);
+            }
+            if (!isRare(writes, DocumentWrite::hasConflicted)) {
+                target.expectsNew = false;
+            }
+        });
+    }
+
+    private JsonNode mappings(ManagedIndex index, Target target) {
+        SearchClient.Reply reply = client.send("GET", SearchClient.path(target.name, "_mapping"), Map.of(), null, 404);
+        if (reply.status == 404) {
+            throw unwell(index, target, reply);
         }
+        JsonNode mappings = reply.body.findPath("mappings");
+        return mappings.has(index.store()) && !mappings.has("properties") ? mappings.get(index.store()) : mappings;
+    }
+
+    /** If the other writer changes a document after this fetch, it is also after the fence, and our write conflicts. */
+    private void sendWithForeignFields(ManagedIndex index, Target target, List<DocumentWrite> writes) {
+        for (List<DocumentWrite> rest = writes; !rest.isEmpty(); ) {
+            List<JsonNode> sources = target.documents.fetchFirst(Lists.transform(rest, DocumentWrite::id));
+            Map<DocumentWrite, JsonNode> current = new HashMap<>();
+            Streams.forEachPair(rest.stream(), sources.stream(), current::put);
+            send(index, target, rest.subList(0, sources.size()), current);
+            rest = rest.subList(sources.size(), rest.size());
+        }
+    }
+
+    private void send(
+            ManagedIndex index, Target target, List<DocumentWrite> writes, Map<DocumentWrite, JsonNode> current) {
         BulkRequest bulk = new BulkRequest(
                 client,
                 endpoint(index, target, "_bulk"),
-                parameters,
+                bulkParameters(index, target),
                 target.fenceLife,
-                () -> requireHealthy(index, target, parameters));
-        Duration maxAge = target.fenceLife.dividedBy(2);
+                serverErrors,
+                id -> requireHealthy(index, target, id));
+        Duration maxAge = Comparators.max(MIN_FENCE_AGE, target.fenceLife.dividedBy(2));
         for (DocumentWrite write : writes) {
             // After a long pause, start again. If we were killed next, nobody would be there to check this write.
             if (!write.startsAgainIfOlderThan(maxAge)) {
                 try {
-                    bulk.add(write, sourceOf(write.document(), index, target));
+                    bulk.add(
+                            write,
+                            sourceOf(
+                                    write.document(),
+                                    current.getOrDefault(write, MissingNode.getInstance()),
+                                    index,
+                                    target));
                 } catch (BackendException | IllegalArgumentException e) {
                     write.refuse(ExceptionUtils.getRootCauseMessage(e));
                 }
             }
         }
         bulk.send(settings.get(ElasticSearchIndex.BULK_CHUNK_SIZE_LIMIT_BYTES));
-        if (!isRare(writes, DocumentWrite::hasConflicted)) {
-            target.expectsNew = false;
+    }
+
+    private Map<String, String> bulkParameters(ManagedIndex index, Target target) {
+        // The timeout is how long the server waits for a shard that is down, while the other indexes wait too.
+        Map<String, String> parameters =
+                new HashMap<>(Map.of("filter_path", "items.*.status,items.*.error", "timeout", "5s"));
+        parameters.put("refresh", settings.get(ElasticSearchIndex.BULK_REFRESH));
+        Object pipeline =
+                settings.getSubset(ElasticSearchIndex.ES_INGEST_PIPELINES).get(index.store());
+        if (pipeline != null) {
+            parameters.put("pipeline", pipeline.toString());
         }
+        // Or a write to the user's own alias, once that is gone, would make an index with guessed mappings.
+        if (target.writeName.equals(target.name) && client.canRequireAlias()) {
+            parameters.put("require_alias", "true");
+        }
+        return parameters;
+    }
+
+    @Override
+    public void probe(ManagedIndex index) {
+        withTarget(index, target -> {
+            requireHealthy(index, target, PROBE_ID);
+            if (client.send("GET", SearchClient.path("_cluster", "health", target.name), Map.of("timeout", "1s"), null)
+                    .body
+                    .path("status")
+                    .asText()
+                    .equals("red")) {
+                throw client.outage(target.name + " has a shard that is down");
+            }
+        });
     }
 
     private static boolean isRare(List<DocumentWrite> writes, Predicate<DocumentWrite> kind) {
@@ -170,11 +261,14 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     }
 
     /** A dropped or closed index, a bad parameter or a missing pipeline gives the same status as a bad document. */
-    private void requireHealthy(ManagedIndex index, Target target, Map<String, String> parameters) {
-        byte[] harmless = ("{\"delete\":{\"_id\":\"" + PROBE_ID + "\"}}\n").getBytes(UTF_8);
+    private void requireHealthy(ManagedIndex index, Target target, String inShardOfId) {
+        Map<String, String> parameters = bulkParameters(index, target);
+        byte[] harmless = Bytes.concat(
+                SearchClient.json(Map.of("delete", Map.of("_id", PROBE_ID, "routing", inShardOfId))),
+                new byte[] {'\n'});
         SearchClient.Reply reply =
                 client.send("POST", endpoint(index, target, "_bulk"), parameters, harmless, 400, 404);
-        if (reply.status != 200 || !reply.body.findPath("error").isMissingNode() || targets.get(index.id()) != target) {
+        if (reply.status != 200 || !reply.body.findPath("error").isMissingNode() || targets.get(index) != target) {
             throw unwell(index, target, reply);
         }
         String pipeline = parameters.get("pipeline");
@@ -186,16 +280,16 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
         }
     }
 
-    private byte @Nullable [] sourceOf(Document document, ManagedIndex index, Target target) throws BackendException {
-        if (document.isEmpty()) {
-            return null;
-        }
+    /** Null if the document is to be deleted. */
+    private byte @Nullable [] sourceOf(Document document, JsonNode current, ManagedIndex index, Target target)
+            throws BackendException {
         Map<String, Object> source = provider.get().getNewDocument(document.entries(), index.fieldInformation());
+        source.putAll(target.foreignFields.in(current));
         if (document.expiresAtMillis() != Document.NEVER) {
             expiryField.ensureMapped(target, index);
-            source.put(ExpiryField.NAME, document.expiresAtMillis());
+            source.put(target.expiryField, document.expiresAtMillis());
         }
-        return SearchClient.json(source);
+        return source.isEmpty() ? null : SearchClient.json(source);
     }
 
     private String endpoint(ManagedIndex index, Target target, String api) {

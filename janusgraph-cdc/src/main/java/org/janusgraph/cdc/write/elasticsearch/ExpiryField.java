@@ -9,7 +9,7 @@ import org.janusgraph.cdc.schema.ManagedIndex;
 /** A cell's expiry sends no event, so its time is kept in the document, where any worker can search for it. */
 final class ExpiryField {
     /** A stored format: epoch milliseconds, present only in documents with a cell that expires. */
-    static final String NAME = "cdc_expires_at";
+    private static final String USUAL_NAME = "cdc_expires_at";
 
     private final SearchClient client;
 
@@ -17,9 +17,19 @@ final class ExpiryField {
         this.client = client;
     }
 
+    /** The user may have a key of the usual name. */
+    static String nameIn(ManagedIndex index) {
+        String name = USUAL_NAME;
+        while (index.fieldNames().contains(name)) {
+            name += "_";
+        }
+        return name;
+    }
+
     void ensureMapped(Target target, ManagedIndex index) {
         if (!target.mapsExpiry) {
-            byte[] mapping = SearchClient.json(Map.of("properties", Map.of(NAME, Map.of("type", "long"))));
+            byte[] mapping =
+                    SearchClient.json(Map.of("properties", Map.of(target.expiryField, Map.of("type", "long"))));
             if (client.usesMappingTypes()) {
                 client.send(
                         "PUT",
@@ -37,9 +47,13 @@ final class ExpiryField {
         if (!target.mapsExpiry) {
             // Another worker may have added it. Until then we leave the index alone: a search keeps it refreshing.
             JsonNode mapping = client.send(
-                            "GET", SearchClient.path(target.name, "_mapping", "field", NAME), Map.of(), null, 404)
+                            "GET",
+                            SearchClient.path(target.name, "_mapping", "field", target.expiryField),
+                            Map.of(),
+                            null,
+                            404)
                     .body;
-            if (mapping.findPath(NAME).isMissingNode()) {
+            if (mapping.findPath(target.expiryField).isMissingNode()) {
                 return List.of();
             }
             target.mapsExpiry = true;
@@ -48,7 +62,8 @@ final class ExpiryField {
         Map<String, Object> query = Map.of(
                 "bool",
                 Map.of(
-                        "filter", Map.of("range", Map.of(NAME, Map.of("lte", System.currentTimeMillis()))),
+                        "filter",
+                                Map.of("range", Map.of(target.expiryField, Map.of("lte", System.currentTimeMillis()))),
                         "must_not", Map.of("ids", Map.of("values", except))));
         byte[] search = SearchClient.json(Map.of("query", query, "size", limit, "_source", false, "sort", "_doc"));
         return client.send("POST", SearchClient.path(target.name, "_search"), Map.of(), search, 404)

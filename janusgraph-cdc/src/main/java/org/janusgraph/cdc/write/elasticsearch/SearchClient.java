@@ -41,6 +41,7 @@ final class SearchClient implements Closeable {
     private final RestClient http;
     private final Configuration settings;
     private volatile boolean usesMappingTypes;
+    private volatile boolean canRequireAlias;
 
     /** A status and its body. */
     static final class Reply {
@@ -80,11 +81,10 @@ final class SearchClient implements Closeable {
 
     /** Makes the requests that JanusGraph's provider makes when it is built, since it leaks its client if they fail. */
     void greet() {
-        int major = ElasticMajorVersion.parse(send("GET", "/", Map.of(), null)
-                        .body
-                        .at("/version/number")
-                        .asText())
-                .getValue();
+        String version =
+                send("GET", "/", Map.of(), null).body.at("/version/number").asText();
+        int major = ElasticMajorVersion.parse(version).getValue();
+        canRequireAlias = major > 7 || version.matches("7\\.1\\d\\..*");
         usesMappingTypes = major < 7 || (major == 7 && settings.get(ElasticSearchIndex.USE_MAPPING_FOR_ES7));
         send("GET", path("_cluster", "health"), Map.of("wait_for_status", "yellow", "timeout", "1s"), null);
         send("GET", path("_scripts", ElasticSearchIndex.determineIndexName(settings) + "-add"), Map.of(), null, 404);
@@ -102,6 +102,10 @@ final class SearchClient implements Closeable {
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(e.getOriginalMessage(), e);
         }
+    }
+
+    boolean canRequireAlias() {
+        return canRequireAlias;
     }
 
     boolean usesMappingTypes() {

@@ -3,10 +3,8 @@ package org.janusgraph.cdc.write.elasticsearch;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Throwables;
 import com.google.common.collect.Streams;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -14,50 +12,70 @@ import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.http.ContentTooLongException;
-import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.UnreadableException;
-import org.janusgraph.cdc.graph.Portion;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.graph.GraphIds;
 import org.janusgraph.cdc.read.Document;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.write.IndexMissingException;
 import org.janusgraph.diskstorage.BackendException;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.es.ElasticSearchIndex;
+import org.janusgraph.graphdb.internal.ElementCategory;
 
 /** What one search index holds. Only {@link #recreate} and {@link #addMappings} change it. */
 public final class SearchIndexView {
     private static final int SIZE_SAMPLE = 20;
-    private static final int FETCH_BYTES = 2 << 20;
 
     private final SearchClient client;
     private final Configuration settings;
     private final String keyspace;
+    private final GraphIds ids;
     private final Supplier<ElasticSearchIndex> provider;
     private final ManagedIndex index;
     private final String name;
     private final Searches searches;
-    private final Portion idsPerFetch = new Portion(FETCH_BYTES, 20, 5_000);
+    private final DocumentFetcher documents;
 
     SearchIndexView(
             SearchClient client,
             Configuration settings,
-            String keyspace,
+            GraphConnection graph,
             Supplier<ElasticSearchIndex> provider,
             ManagedIndex index) {
         this.client = client;
         this.settings = settings;
-        this.keyspace = keyspace;
+        this.keyspace = graph.keyspace();
+        this.ids = graph.ids();
         this.provider = provider;
         this.index = index;
         this.name = Target.nameOf(settings, index);
         this.searches = new Searches(client, name, this::check);
+        this.documents = new DocumentFetcher(client, name, this::target);
     }
 
     /** @throws IndexMissingException unless it is there, this graph's, and has JanusGraph's mappings */
     public void check() {
         Target unused = target();
+        learnDelimiter();
+    }
+
+    void learnDelimiter() {
+        if (index.category() != ElementCategory.VERTEX) {
+            ids.learnDelimiter(() -> client.send(
+                            "GET",
+                            SearchClient.path(name, "_search"),
+                            Map.of("_source", "false", "sort", "_doc"),
+                            null,
+                            400,
+                            403,
+                            404)
+                    .body
+                    .at("/hits/hits")
+                    .findValuesAsText("_id"));
+        }
     }
 
     private Target target() {
@@ -134,35 +152,7 @@ public final class SearchIndexView {
      * is empty.
      */
     public List<DocumentSource> fetchFirst(List<String> wanted) {
-        List<String> ids = wanted.subList(0, Math.min(wanted.size(), idsPerFetch.size()));
-        Map<String, String> parameters = Map.of("filter_path", "docs.found,docs._source,docs.error.type");
-        // One document may be of any size, but many must fit the heap.
-        int limit = ids.size() == 1 ? SearchClient.MAX_REPLY_BYTES : 4 * FETCH_BYTES;
-        SearchClient.Reply reply;
-        try {
-            reply = client.send(
-                    limit, "POST", SearchClient.path(name, "_mget"), parameters, SearchClient.json(Map.of("ids", ids)));
-        } catch (OutageException e) {
-            // Whatever failed, the size of the reply may be why.
-            idsPerFetch.follow(ids.size(), limit);
-            if (ids.size() == 1 || !(Throwables.getRootCause(e) instanceof ContentTooLongException)) {
-                throw e;
-            }
-            return fetchFirst(ids.subList(0, ids.size() / 2));
-        }
-        idsPerFetch.follow(ids.size(), reply.bytes);
-        JsonNode documents = reply.body.path("docs");
-        List<DocumentSource> sources = new ArrayList<>();
-        for (JsonNode document : documents) {
-            if (document.has("found")) {
-                sources.add(sourceOf(document));
-            }
-        }
-        if (sources.size() != ids.size()) {
-            check();
-            throw client.outage(name + " answered " + documents.findPath("error"));
-        }
-        return sources;
+        return documents.fetchFirst(wanted).stream().map(this::sourceOf).collect(Collectors.toList());
     }
 
     /** The fields that JanusGraph has registered, and the index has no mapping for. */
@@ -228,11 +218,10 @@ public final class SearchIndexView {
                 pageSize,
                 true,
                 hits -> Streams.stream(hits)
-                        .allMatch(hit -> sink.test(hit.path("_id").asText(), sourceOf(hit))));
+                        .allMatch(hit -> sink.test(hit.path("_id").asText(), sourceOf(hit.path("_source")))));
     }
 
-    private DocumentSource sourceOf(JsonNode found) {
-        return new DocumentSource(
-                index, found.path("_source"), found.path("_source").has(ExpiryField.NAME));
+    private DocumentSource sourceOf(JsonNode source) {
+        return new DocumentSource(index, source, source.has(ExpiryField.nameIn(index)));
     }
 }

@@ -2,7 +2,6 @@ package org.janusgraph.cdc.write.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import com.typesafe.config.ConfigFactory;
@@ -21,11 +20,16 @@ final class Target {
     /** An alias may hold capitals and an index may not. So once the index is dropped, no write can bring it back. */
     private static final String ALIAS_INFIX = "_CDC_";
 
-    private static final Duration MIN_FENCE_LIFE = Duration.ofSeconds(10);
-
     final String name;
     final String writeName;
-    final String uuid;
+    /** The index behind {@link #name}, if that is the user's own alias. */
+    final String concreteName;
+    /** Changes when the index is made anew, or restored from a snapshot. */
+    final String identity;
+
+    final String expiryField;
+    final ForeignFields foreignFields;
+    final DocumentFetcher documents;
     final Set<String> unmappedFields;
 
     /** For how long the index remembers the version of a deleted document. */
@@ -40,6 +44,7 @@ final class Target {
 
     /** @throws IndexMissingException if it is not there, or not the one that JanusGraph made for this graph */
     Target(SearchClient client, Configuration settings, String keyspace, ManagedIndex index) {
+        IndexMissingException.requireOwnStore(index);
         String graphAlias = ElasticSearchIndex.determineIndexName(settings);
         name = nameOf(settings, index);
         SearchClient.Reply reply = client.send(
@@ -74,10 +79,15 @@ final class Target {
             throw new IndexMissingException("the search index " + name
                     + " was dropped, and another writer has brought it back with guessed mappings");
         }
-        uuid = found.at("/settings/index/uuid").asText();
+        concreteName = reply.body.fieldNames().next();
+        identity = found.at("/settings/index/uuid").asText() + "/"
+                + found.at("/settings/index/history/uuid").asText();
+        expiryField = ExpiryField.nameIn(index);
+        foreignFields = new ForeignFields(index);
+        documents = new DocumentFetcher(client, name, () -> {});
         unmappedFields = ImmutableSet.copyOf(Sets.filter(index.fieldNames(), field -> !isMapped(fields, field)));
-        mapsExpiry = fields.has(ExpiryField.NAME);
-        fenceLife = Comparators.max(MIN_FENCE_LIFE, gcDeletes(found));
+        mapsExpiry = fields.has(expiryField);
+        fenceLife = gcDeletes(found);
         // If the name is the user's own alias, they may point it elsewhere, and we must follow.
         writeName = reply.body.has(name) ? ownAlias : name;
         aliased = !reply.body.has(name) || aliases.has(ownAlias);
@@ -99,10 +109,20 @@ final class Target {
         return !mapping.isMissingNode();
     }
 
-    /** Makes {@link #writeName} exist. */
+    /** Makes {@link #writeName} stand for this index alone. A copy that was restored under another name has it too. */
     void claim(SearchClient client) {
         if (!aliased) {
             client.send("PUT", SearchClient.path(name, "_alias", writeName), Map.of(), null);
+        }
+        if (!writeName.equals(name)) {
+            client.send("GET", SearchClient.path("_alias", writeName), Map.of(), null, 403, 404)
+                    .body
+                    .fieldNames()
+                    .forEachRemaining(holder -> {
+                        if (!holder.equals(name)) {
+                            client.send("DELETE", SearchClient.path(holder, "_alias", writeName), Map.of(), null, 404);
+                        }
+                    });
         }
     }
 

@@ -35,6 +35,7 @@ final class WriterPolicy {
         }
         if (!modes.isEmpty()) {
             PatchedInstances.enrol(graph);
+            RelationDelimiter.publish(stored);
             ((Attachment) graph.getIndexSerializer()).cdcAttachment(new WriterPolicy(graph, modes));
         }
     }

@@ -1,0 +1,35 @@
+package org.janusgraph.cdc.graph;
+
+import com.google.common.collect.Maps;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Map;
+
+/**
+ * What the workers last saw of the topics and indexes, kept in the graph's storage so that it is restored or dropped
+ * with the graph. Its cells are a stored format, described in docs/guarantee.md.
+ */
+public final class ProgressNotes {
+    private static final String ROW = "cdc-progress-1";
+
+    private final SystemTable table;
+
+    ProgressNotes(SystemTable table) {
+        this.table = table;
+    }
+
+    public Map<String, String> read() {
+        return table.read(ROW);
+    }
+
+    public void write(String name, String value) {
+        table.write(ROW, Map.of(name, value), table.clock().getTime());
+    }
+
+    /** Sets these to the present time in epoch milliseconds, and returns that. Only a restore can lower them again. */
+    public long stamp(Collection<String> names) {
+        long now = System.currentTimeMillis();
+        table.write(ROW, Maps.toMap(names, name -> Long.toString(now)), Instant.ofEpochMilli(now));
+        return now;
+    }
+}
