@@ -6,6 +6,9 @@ import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
+import com.datastax.oss.driver.api.core.servererrors.SyntaxError;
+import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import org.janusgraph.diskstorage.Backend;
@@ -56,6 +59,17 @@ public final class EdgestoreCapture {
 
     /** Switches CDC on if that is wanted. Whoever did it, it then sees to it that this store's writes are captured. */
     void attach(KeyColumnValueStore edgestore, boolean wanted) {
+        try {
+            switchOnAndPrepare(edgestore, wanted);
+        } catch (InvalidQueryException | SyntaxError | UnauthorizedException e) {
+            // Other servers speak CQL too. With CDC off, a graph opens wherever the stock jars open it.
+            if (wanted) {
+                throw e;
+            }
+        }
+    }
+
+    private void switchOnAndPrepare(KeyColumnValueStore edgestore, boolean wanted) {
         StatementRenewal renewal = new StatementRenewal(session, keyspace);
         EdgestoreTable table = new EdgestoreTable(session, keyspace);
         boolean scylla = isScylla();

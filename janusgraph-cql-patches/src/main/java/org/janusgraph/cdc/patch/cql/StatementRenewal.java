@@ -83,7 +83,12 @@ public final class StatementRenewal {
             } else {
                 note.due(before);
             }
-            renew(table.alter(table.switchOnStatement()));
+            Options after = table.alter(table.switchOnStatement());
+            try {
+                renew(after);
+            } catch (DriverException e) {
+                LOG.info("Leaving the statements of {} to capture and the workers: {}", table.name, e.getMessage());
+            }
         }
     }
 
