@@ -56,10 +56,10 @@ groups:
         labels: {severity: warning}
         annotations: {summary: "Capture is more than a minute behind its node"}
       - alert: CdcRawFilling
-        expr: janusgraph_cdc_capture_raw_used_bytes / janusgraph_cdc_capture_raw_limit_bytes > 0.25
+        expr: janusgraph_cdc_capture_backlog_bytes / janusgraph_cdc_capture_raw_limit_bytes > 0.25
         for: 2m
         labels: {severity: critical}
-        annotations: {summary: "cdc_raw is a quarter full, and when it is full Cassandra refuses writes"}
+        annotations: {summary: "Unread segments fill a quarter of cdc_raw, and when it is full Cassandra drops them"}
       - alert: CdcCaptureLostChanges
         expr: increase(janusgraph_cdc_capture_losses_total[15m]) > 0 or janusgraph_cdc_capture_kept_segments > 0
         labels: {severity: warning}

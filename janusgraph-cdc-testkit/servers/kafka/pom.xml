@@ -9,8 +9,7 @@
   </parent>
 
   <artifactId>janusgraph-cdc-server-kafka</artifactId>
-  <packaging>pom</packaging>
-  <description>The Kafka broker's classpath.</description>
+  <description>The Kafka broker's classpath, and a policy for its topics.</description>
 
   <dependencies>
     <dependency>

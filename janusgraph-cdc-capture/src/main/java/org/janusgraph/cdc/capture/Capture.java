@@ -3,21 +3,26 @@ package org.janusgraph.cdc.capture;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.servererrors.UnauthorizedException;
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.janusgraph.cdc.capture.node.CaptureSettings;
 import org.janusgraph.cdc.capture.node.CassandraYaml;
 import org.janusgraph.cdc.capture.node.LocalNode;
 import org.janusgraph.cdc.capture.node.StatementWatch;
+import org.janusgraph.cdc.capture.publish.Acknowledgements;
 import org.janusgraph.cdc.capture.publish.Handover;
 import org.janusgraph.cdc.capture.publish.Publisher;
 import org.janusgraph.cdc.capture.read.Connector;
+import org.janusgraph.cdc.capture.read.SegmentReader;
 import org.janusgraph.cdc.capture.segment.Ledger;
+import org.janusgraph.cdc.capture.segment.Tripwire;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.common.Metric;
 import org.janusgraph.cdc.common.MonitorServer;
@@ -28,6 +33,7 @@ import org.slf4j.LoggerFactory;
 final class Capture {
     private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
     private static final Duration AFTER_FAILURE = Duration.ofMillis(500);
+    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
 
     private final CaptureSettings settings;
     private final CassandraYaml yaml;
@@ -61,6 +67,7 @@ final class Capture {
     }
 
     private void runBeside(LocalNode node, Health health, MeterRegistry registry) throws InterruptedException {
+        requireCdc(node, yaml.cdcRaw());
         Path cdcRaw = node.cdcRaw();
         long limit = node.cdcRawLimitBytes();
         Path own = Path.of(cdcRaw + "_capture");
@@ -72,21 +79,26 @@ final class Capture {
             yaml.initialiseCassandra(state);
             DiskMetrics.register(registry, cdcRaw, limit, kept, ledger);
             Handover queue = new Handover(settings.connector().maxQueueSize());
-            Publisher publisher =
-                    new Publisher(settings, queue, Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
+            Acknowledgements acknowledgements = new Acknowledgements(ledger.acknowledged());
+            Publisher publisher = new Publisher(
+                    settings, queue, acknowledgements, Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
             Connector connector = new Connector(settings.connector(), node.session(), queue.entrance());
             start(publisher, "publisher");
             start(new StatementWatch(node.session()), "statement-watch");
+            start(() -> keepRequiringCdc(node, cdcRaw), "setting-watch");
             LOG.info("Capturing {}", cdcRaw);
+            Losses losses = new Losses(
+                    connector, publisher, acknowledgements, Metric.CAPTURE_LOSSES.counter(registry, Tags.empty()));
             pump(
                     new Pump(
                             cdcRaw,
                             kept,
                             ledger,
-                            connector,
+                            new Tripwire(cdcRaw),
+                            new SegmentReader(connector),
                             publisher,
                             health,
-                            Metric.CAPTURE_LOSSES.counter(registry, Tags.empty())),
+                            losses),
                     health);
         } catch (IOException e) {
             throw new CdcConfigurationException(
@@ -94,6 +106,33 @@ final class Capture {
                             + " and " + CaptureSettings.RELOCATION_DIR + ".",
                     e);
         }
+    }
+
+    /** A node that is restarted with CDC off looks like one that gets no writes. */
+    private static void keepRequiringCdc(LocalNode node, Path cdcRaw) {
+        while (true) {
+            Uninterruptibles.sleepUninterruptibly(BETWEEN_LOOKS);
+            try {
+                requireCdc(node, Optional.of(cdcRaw));
+            } catch (DriverException e) {
+                LOG.debug("Cannot ask the node for its settings now", e);
+            }
+        }
+    }
+
+    private static void requireCdc(LocalNode node, Optional<Path> cdcRaw) {
+        if (node.hasCdcOn()) {
+            return;
+        }
+        try {
+            if (cdcRaw.isPresent()) {
+                new Tripwire(cdcRaw.get()).trip();
+            }
+        } catch (IOException e) {
+            LOG.debug("Cannot leave word of the loss in {}", cdcRaw.get(), e);
+        }
+        throw new CdcConfigurationException(
+                "Cassandra runs with CDC off. Set cdc_enabled: true in cassandra.yaml, and restart it.");
     }
 
     private static void start(Runnable task, String name) {

@@ -1,18 +1,18 @@
 package org.janusgraph.cdc.capture;
 
-import io.micrometer.core.instrument.Counter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import org.janusgraph.cdc.capture.publish.Omission;
 import org.janusgraph.cdc.capture.publish.Publisher;
-import org.janusgraph.cdc.capture.read.Connector;
 import org.janusgraph.cdc.capture.read.SegmentReader;
 import org.janusgraph.cdc.capture.segment.Ledger;
 import org.janusgraph.cdc.capture.segment.Segment;
+import org.janusgraph.cdc.capture.segment.Tripwire;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,25 +25,28 @@ final class Pump {
     private final Path cdcRaw;
     private final Path kept;
     private final Ledger ledger;
-    private final Connector connector;
     private final SegmentReader reader;
     private final Publisher publisher;
     private final Health health;
-    private final Counter losses;
+    private final Losses losses;
+    private final Tripwire tripwire;
+    /** The segment of which the workers know that its later writes cannot be read. */
+    private @Nullable String hidden;
 
     Pump(
             Path cdcRaw,
             Path kept,
             Ledger ledger,
-            Connector connector,
+            Tripwire tripwire,
+            SegmentReader reader,
             Publisher publisher,
             Health health,
-            Counter losses) {
+            Losses losses) {
         this.cdcRaw = cdcRaw;
         this.kept = kept;
         this.ledger = ledger;
-        this.connector = connector;
-        this.reader = new SegmentReader(connector);
+        this.tripwire = tripwire;
+        this.reader = reader;
         this.publisher = publisher;
         this.health = health;
         this.losses = losses;
@@ -52,13 +55,8 @@ final class Pump {
     /** Sends all that is synced now. After any failure, call it again. */
     void drain() throws IOException, InterruptedException, ExecutionException {
         Instant start = Instant.now();
-        for (String name : ledger.names()) {
-            if (Files.notExists(cdcRaw.resolve(name))) {
-                reportLoss(name, "it was deleted before Kafka had all of it");
-                ledger.remove(name);
-            }
-        }
-        List<Segment> segments = Segment.allIn(cdcRaw);
+        reportDeletedSegments();
+        List<Segment> segments = tripwire.followSegments();
         for (Segment segment : segments) {
             ledger.note(segment.name());
         }
@@ -79,33 +77,63 @@ final class Pump {
         health.moved();
     }
 
+    private void reportDeletedSegments() throws IOException, InterruptedException, ExecutionException {
+        List<String> known = ledger.names().stream()
+                .filter(name -> Files.notExists(cdcRaw.resolve(name)))
+                .sorted()
+                .toList();
+        List<Path> strays = Segment.strayIndexesIn(cdcRaw);
+        boolean tripped = !tripwire.isIntact();
+        if (!known.isEmpty()) {
+            losses.inSegment(known.get(0), "it was deleted before Kafka had all of it");
+        } else if (tripped || !strays.isEmpty()) {
+            losses.ofUnseenSegments();
+        }
+        for (String name : known) {
+            ledger.remove(name);
+        }
+        for (Path index : strays) {
+            Files.deleteIfExists(index);
+        }
+        if (tripped) {
+            tripwire.lay();
+        }
+    }
+
     private void send(Segment segment) throws IOException, InterruptedException, ExecutionException {
         Ledger.Entry before = ledger.get(segment.name());
         for (int attempt = 1; ; attempt++) {
             health.waitingFor("Kafka to take records, or Cassandra to tell its schema");
             SegmentReader.Stretch stretch = reader.read(segment, before.position());
             health.waitingFor("Kafka to acknowledge");
-            Optional<String> skipped = publisher.awaitDelivery();
-            // Such a problem comes back at every read. One more report, at the segment's end, covers those.
-            boolean again = stretch.hidesTheRest() && before.damaged() && !segment.complete();
-            if (stretch.problem() == null || again || attempt == ATTEMPTS) {
-                health.blind(again ? "Cannot read " + segment.name() + ": " + stretch.problem() : null);
-                Optional<String> loss = skipped.or(() -> Optional.ofNullable(again ? null : stretch.problem()));
-                if (loss.isPresent()) {
-                    reportLoss(segment.name(), loss.get());
+            Omission omission = Omission.graver(
+                    stretch.omission(), publisher.awaitDelivery().orElse(null));
+            // Such damage comes back at every read. One more report, at the segment's end, covers those.
+            boolean again = stretch.hidesTheRest() && segment.name().equals(hidden) && !segment.complete();
+            if (stretch.damage() == null || again || attempt == ATTEMPTS) {
+                health.blind(again ? "Cannot read " + segment.name() + ": " + stretch.damage() : null);
+                if (stretch.damage() != null && !again) {
+                    omission = new Omission(stretch.damage(), true);
                 }
-                ledger.put(segment.name(), new Ledger.Entry(stretch.position(), before.damaged() || loss.isPresent()));
+                report(segment, omission, before.damaged());
+                if (stretch.hidesTheRest()) {
+                    hidden = segment.name();
+                }
+                ledger.acknowledge(losses.inKafka());
+                ledger.put(segment.name(), new Ledger.Entry(stretch.position(), before.damaged() || omission != null));
                 return;
             }
             Thread.sleep(100);
         }
     }
 
-    private void reportLoss(String segment, String problem) throws InterruptedException, ExecutionException {
-        connector.queueLoss(segment, "capture could not deliver all of " + segment + ": " + problem);
-        publisher.awaitDelivery();
-        losses.increment();
-        LOG.error("Could not deliver all of {}: {}. The workers were told to repair.", segment, problem);
+    private void report(Segment segment, @Nullable Omission omission, boolean reportedBefore)
+            throws InterruptedException, ExecutionException {
+        if (omission != null && omission.ofGraph()) {
+            losses.inSegment(segment.name(), omission.reason());
+        } else if (omission != null && !reportedBefore) {
+            losses.ofAnotherTable(segment.name(), omission.reason());
+        }
     }
 
     /** The ledger forgets it first: a segment that is still there is only sent again, but a missing one is a loss. */
@@ -123,5 +151,6 @@ final class Pump {
             ledger.put(segment.name(), done);
             throw e;
         }
+        tripwire.pass(segment);
     }
 }

@@ -28,9 +28,9 @@ public enum Metric {
     CAPTURE_LAG("capture.lag", "seconds", "Kafka has every synced write older than this"),
     CAPTURE_BACKLOG("capture.backlog", "bytes", "Commit log that Kafka does not have yet"),
     CAPTURE_RAW_USED("capture.raw.used", "bytes", "The size of cdc_raw"),
-    CAPTURE_RAW_LIMIT("capture.raw.limit", "bytes", "The size of cdc_raw at which Cassandra refuses writes"),
+    CAPTURE_RAW_LIMIT("capture.raw.limit", "bytes", "The size of cdc_raw at which Cassandra drops its oldest segments"),
     CAPTURE_RECORDS("capture.records", null, "Records that Kafka has acknowledged"),
-    CAPTURE_LOSSES("capture.losses", null, "Losses that the workers were told of"),
+    CAPTURE_LOSSES("capture.losses", null, "Losses that capture has reported"),
     CAPTURE_KEPT_SEGMENTS("capture.kept.segments", null, "Segments kept because they could not be delivered whole");
 
     private final String id;

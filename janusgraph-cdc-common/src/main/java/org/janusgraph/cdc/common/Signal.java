@@ -5,18 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column that never existed, whose deletion carries a message about the pipeline itself. It lies among the markers,
+ * A column that never existed, whose event carries a message about the pipeline itself. It lies among the markers,
  * past all that JanusGraph reads. The layout is a stored format, described in docs/capture.md.
  */
 public enum Signal {
     HEARTBEAT('H'),
     /** Capture could not deliver some changes. The text says why. */
-    LOSS('L');
+    LOSS('L'),
+    /** Stands in for a write that no record can hold. It is in that write's row, and has its column and its value's start. */
+    OVERSIZED('O');
 
-    /** Signals use these rows alone, so their tombstones replace each other. */
+    /** Heartbeats and losses use these rows alone, so their tombstones replace each other. */
     public static final int ROWS = 4_096;
 
     private static final int PREFIX = 0xFFFFFFFF;
@@ -36,7 +39,11 @@ public enum Signal {
     }
 
     public byte[] column(String text) {
-        return Bytes.concat(Ints.toByteArray(PREFIX), new byte[] {0, code}, text.getBytes(UTF_8));
+        return column(text.getBytes(UTF_8));
+    }
+
+    public byte[] column(byte[] content) {
+        return Bytes.concat(Ints.toByteArray(PREFIX), new byte[] {0, code}, content);
     }
 
     public boolean isIn(byte @Nullable [] column) {
@@ -48,6 +55,10 @@ public enum Signal {
     }
 
     public static String text(byte[] column) {
-        return new String(column, HEADER_BYTES, column.length - HEADER_BYTES, UTF_8);
+        return new String(content(column), UTF_8);
+    }
+
+    public static byte[] content(byte[] column) {
+        return Arrays.copyOfRange(column, HEADER_BYTES, column.length);
     }
 }

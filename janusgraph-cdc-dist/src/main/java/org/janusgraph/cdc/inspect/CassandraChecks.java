@@ -40,6 +40,10 @@ record CassandraChecks(GraphConnection graph) {
                         "Set cdc_enabled: true in cassandra.yaml, and restart the node."),
                 new Problem(CassandraNode::isKnownToBeFull, "cdc_raw is full", FIX_CAPTURE),
                 new Problem(CassandraNode::blocksWrites, "a full cdc_raw fails commits and joins", FIX_BLOCKING),
+                new Problem(
+                        CassandraNode::streamsThroughCommitLog,
+                        "streaming goes through the commit log and can fail a join",
+                        "Set cdc_on_repair_enabled: false in cassandra.yaml."),
                 // The probe comes back from any replica. The stock connector cannot be told from other clients.
                 new Problem(
                         node -> !node.hasOurCapture() && nodes.stream().anyMatch(CassandraNode::hasOurCapture),

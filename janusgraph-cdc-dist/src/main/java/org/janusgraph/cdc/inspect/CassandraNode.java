@@ -29,7 +29,7 @@ final class CassandraNode {
         this.session = session;
         this.node = node;
         ask("SELECT name, value FROM system_views.settings WHERE name IN"
-                        + " ('cdc_enabled', 'cdc_block_writes', 'cdc_raw_directory', 'cdc_total_space')")
+                        + " ('cdc_enabled', 'cdc_block_writes', 'cdc_on_repair_enabled', 'cdc_raw_directory', 'cdc_total_space')")
                 .forEach(row -> settings.put(row.getString(0), row.getString(1)));
     }
 
@@ -40,6 +40,11 @@ final class CassandraNode {
     /** Cassandra 4.0 has no such setting, and always does. */
     boolean blocksWrites() {
         return !"false".equals(settings.get("cdc_block_writes"));
+    }
+
+    /** Cassandra 4.1 does too, but cannot be told otherwise. */
+    boolean streamsThroughCommitLog() {
+        return "true".equals(settings.get("cdc_on_repair_enabled"));
     }
 
     boolean hasOurCapture() {

@@ -52,6 +52,8 @@ public final class ChangeClassifier {
             relationChanged(event, column, catalog, sink);
         } else if (Signal.LOSS.isIn(bytes)) {
             sink.lost(Signal.text(bytes));
+        } else if (Signal.OVERSIZED.isIn(bytes)) {
+            oversized(event, Signal.content(bytes), catalog, sink);
         } else if (Marker.isMarker(column) && !Signal.HEARTBEAT.isIn(bytes)) {
             marked(event, UnreadableException.whileParsing("marker", () -> Marker.parse(column)), catalog, sink);
         } else if ((column.equals(Columns.EXISTENCE) || column.equals(Columns.LABEL))
@@ -60,6 +62,17 @@ public final class ChangeClassifier {
             if (!ids.isSchemaVertexId(vertexId)) {
                 sink.changed(Change.ofExistence(vertex(vertexId)), 0);
             }
+        }
+    }
+
+    /** The event has only the start of the value. That names any relation but a SINGLE property. */
+    private void oversized(CellEvent event, byte[] column, IndexCatalog catalog, Sink sink) {
+        try {
+            if (column.length > 0 && Columns.isUserRelation(column)) {
+                relationChanged(event, StaticArrayBuffer.of(column), catalog, sink);
+            }
+        } catch (UnreadableException e) {
+            sink.lost("a property of vertex " + vertexId(event) + " is too large for a Kafka record");
         }
     }
 

@@ -9,30 +9,34 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.janusgraph.cdc.common.OwnTopic;
 import org.janusgraph.cdc.common.Topics;
 import org.janusgraph.cdc.config.KafkaSettings;
 import org.janusgraph.cdc.failure.OutageException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes to one topic of our own, which it creates on first use. */
+/** Writes to one topic of our own, which it creates whenever it is missing. */
 public final class TopicWriter implements AutoCloseable {
     private final KafkaSettings kafka;
-    private final NewTopic topic;
+    private final OwnTopic topic;
+    private volatile @Nullable Admin admin;
     private volatile @Nullable Producer<byte[], byte[]> producer;
 
     public TopicWriter(KafkaSettings kafka, NewTopic topic) {
         this.kafka = kafka;
-        this.topic = topic;
+        this.topic = new OwnTopic(topic);
     }
 
     /** Returns once Kafka has them all. A null value is a tombstone. */
     public <T> void send(List<T> items, Function<T, String> key, Function<T, byte @Nullable []> value) {
         try {
+            topic.ensure(admin());
             Producer<byte[], byte[]> open = producer();
             List<Future<RecordMetadata>> sent = new ArrayList<>();
             for (T item : items) {
@@ -52,9 +56,25 @@ public final class TopicWriter implements AutoCloseable {
         }
     }
 
-    private synchronized Producer<byte[], byte[]> producer() throws ExecutionException {
+    /** The size of the largest key and value that the topic takes, as far as the broker tells. */
+    public int maxRecordBytes() {
+        try {
+            topic.ensure(admin());
+            return topic.maxRecordBytes(admin()) - Topics.RECORD_OVERHEAD_BYTES;
+        } catch (ExecutionException e) {
+            throw new OutageException("Kafka topic " + topic.name(), e);
+        }
+    }
+
+    private synchronized Admin admin() {
+        if (admin == null) {
+            admin = kafka.openAdmin();
+        }
+        return admin;
+    }
+
+    private synchronized Producer<byte[], byte[]> producer() {
         if (producer == null) {
-            Topics.createIfAbsent(kafka.openAdmin(), topic);
             producer = kafka.openProducer();
         }
         return producer;
@@ -65,6 +85,10 @@ public final class TopicWriter implements AutoCloseable {
         Producer<byte[], byte[]> open = producer;
         if (open != null) {
             open.close(Duration.ZERO);
+        }
+        Admin openAdmin = admin;
+        if (openAdmin != null) {
+            openAdmin.close(Duration.ZERO);
         }
     }
 }

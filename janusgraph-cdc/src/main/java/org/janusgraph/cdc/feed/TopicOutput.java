@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.feed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Throwables;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,9 @@ import org.janusgraph.cdc.failure.OutageException;
 
 /** Keyed by element, so that one element's events keep to one partition. */
 final class TopicOutput implements FeedOutput {
+    /** Any broker takes a record of this size, so only a larger one makes us ask for the limit. */
+    private static final int SMALL_BYTES = 16 << 10;
+
     private final TopicWriter writer;
 
     TopicOutput(WorkerSettings settings) {
@@ -30,17 +35,42 @@ final class TopicOutput implements FeedOutput {
     @Override
     public void write(List<FeedEvent> events) {
         try {
-            writer.send(events, FeedEvent::key, event -> event.json);
+            int largest = events.stream().mapToInt(TopicOutput::size).max().orElse(0);
+            send(events, largest <= SMALL_BYTES ? SMALL_BYTES : writer.maxRecordBytes());
         } catch (OutageException e) {
             // Each retry would fail alike, and send the other events once more.
-            Throwable cause = Throwables.getRootCause(e);
-            if (cause instanceof RecordTooLargeException || cause instanceof AuthorizationException) {
+            if (Throwables.getRootCause(e) instanceof AuthorizationException) {
                 throw new CdcConfigurationException(
-                        e.server() + " refuses an event. Check its max.message.bytes and its ACLs: " + e.getMessage(),
-                        e);
+                        e.server() + " refuses an event. Check its ACLs: " + e.getMessage(), e);
             }
             throw e;
         }
+    }
+
+    private void send(List<FeedEvent> events, int limit) {
+        try {
+            writer.send(
+                    events,
+                    FeedEvent::key,
+                    event -> size(event) <= limit
+                            ? event.json
+                            : event.asGap("the event is too large for the feed's topic").json);
+        } catch (OutageException e) {
+            // The broker did not tell its limit.
+            int largest = events.stream()
+                    .mapToInt(TopicOutput::size)
+                    .filter(size -> size <= limit)
+                    .max()
+                    .orElse(0);
+            if (!(Throwables.getRootCause(e) instanceof RecordTooLargeException) || largest == 0) {
+                throw e;
+            }
+            send(events, largest - 1);
+        }
+    }
+
+    private static int size(FeedEvent event) {
+        return event.key().getBytes(UTF_8).length + event.json.length;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -149,6 +150,9 @@ final class Translator {
         if (bytes == null || Signal.LOSS.isIn(bytes)) {
             return true;
         }
+        if (Signal.OVERSIZED.isIn(bytes)) {
+            return isWanted(Signal.content(bytes));
+        }
         StaticBuffer column = StaticArrayBuffer.of(bytes);
         // An empty column makes the parser complain, as it should.
         return (bytes.length == 0 || Columns.isUserRelation(bytes))
@@ -219,6 +223,11 @@ final class Translator {
             Object id = Columns.vertexId(ids, event.row());
             return () ->
                     envelope.gap(event.writeTime(), id, "the row, or a range of it, was deleted outside JanusGraph");
+        }
+        if (Signal.OVERSIZED.isIn(bytes)) {
+            Object id = Columns.vertexId(ids, event.row());
+            String which = Hashing.murmur3_32_fixed().hashBytes(bytes).toString();
+            return () -> envelope.gap(event.writeTime(), id, "write " + which + " is too large for capture's topic");
         }
         StaticBuffer column = StaticArrayBuffer.of(bytes);
         long time = event.writeTime();

@@ -47,6 +47,11 @@ public final class CassandraYaml {
         return Optional.ofNullable(values.get(key)).map(Object::toString);
     }
 
+    /** Empty if the file leaves it to the node. */
+    public Optional<Path> cdcRaw() {
+        return text("cdc_raw_directory").map(Path::of);
+    }
+
     /** Where the node takes CQL connections. */
     String address() {
         String host =

@@ -30,7 +30,7 @@ public final class LocalNode implements AutoCloseable {
               reconnection-policy { base-delay = 200 ms, max-delay = 1 s }
               connection.init-query-timeout = 20 s
               control-connection { timeout = 20 s, schema-agreement { timeout = 0 s, warn-on-failure = false } }
-              metadata.schema { enabled = false, request-timeout = 20 s, debouncer.window = 1 ms }
+              metadata.schema.enabled = false
               metadata.token-map.enabled = false
             }""");
 
@@ -92,13 +92,13 @@ public final class LocalNode implements AutoCloseable {
         return session;
     }
 
+    public boolean hasCdcOn() {
+        return Boolean.parseBoolean(setting("cdc_enabled"));
+    }
+
     /** The file has the last word, since in a container the folder may be mounted elsewhere. */
     public Path cdcRaw() {
-        if (!Boolean.parseBoolean(setting("cdc_enabled"))) {
-            throw new CdcConfigurationException(
-                    "Cassandra runs with CDC off. Set cdc_enabled: true in cassandra.yaml, and restart it.");
-        }
-        Path folder = Path.of(yaml.text("cdc_raw_directory").orElseGet(() -> setting("cdc_raw_directory")));
+        Path folder = yaml.cdcRaw().orElseGet(() -> Path.of(setting("cdc_raw_directory")));
         if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
             throw new CdcConfigurationException(
                     folder

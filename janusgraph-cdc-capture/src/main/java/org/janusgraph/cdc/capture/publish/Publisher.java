@@ -1,39 +1,53 @@
 package org.janusgraph.cdc.capture.publish;
 
 import io.debezium.connector.cassandra.Event;
+import io.debezium.connector.cassandra.KeyspaceTable;
 import io.debezium.connector.cassandra.Record;
 import io.micrometer.core.instrument.Counter;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.RecordTooLargeException;
-import org.apache.kafka.connect.errors.DataException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.janusgraph.cdc.capture.node.CaptureSettings;
 import org.jspecify.annotations.Nullable;
 
 /** Empties the connector's queue into Kafka. Unlike the connector's own, it lets no failed send pass unnoticed. */
 public final class Publisher implements Runnable {
-    public static final String EDGESTORE = "edgestore";
-
     private final Handover queue;
-    private final Counter records;
     private final RowEmitter emitter;
     // Both since the last receipt.
-    private volatile @Nullable Exception failure;
-    private volatile @Nullable String skipped;
+    private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    private final AtomicReference<@Nullable Omission> omission = new AtomicReference<>();
 
-    private record Receipt(CompletableFuture<Optional<String>> skipped) implements Event {
+    private record Receipt(CompletableFuture<Optional<Omission>> omission) implements Event {
         @Override
         public EventType getEventType() {
             return EventType.EOF_EVENT;
         }
     }
 
-    public Publisher(CaptureSettings settings, Handover queue, Counter records) {
+    public Publisher(CaptureSettings settings, Handover queue, Acknowledgements acknowledgements, Counter records) {
         this.queue = queue;
-        this.records = records;
-        this.emitter = new RowEmitter(settings);
+        this.emitter = new RowEmitter(settings, acknowledgements, new RowEmitter.Outcomes() {
+            @Override
+            public void delivered() {
+                records.increment();
+            }
+
+            @Override
+            public void failed(Exception cause) {
+                failure.compareAndSet(null, cause);
+            }
+
+            @Override
+            public void omitted(Omission next) {
+                omission.accumulateAndGet(next, Omission::graver);
+            }
+        });
+    }
+
+    public String topicOf(KeyspaceTable table) {
+        return emitter.topicOf(table);
     }
 
     /**
@@ -41,10 +55,10 @@ public final class Publisher implements Runnable {
      *
      * @throws ExecutionException if any other record failed; all since the last call must then be queued again
      */
-    public Optional<String> awaitDelivery() throws InterruptedException, ExecutionException {
+    public Optional<Omission> awaitDelivery() throws InterruptedException, ExecutionException {
         Receipt receipt = new Receipt(new CompletableFuture<>());
         queue.enqueue(receipt);
-        return receipt.skipped.get();
+        return receipt.omission.get();
     }
 
     @Override
@@ -54,8 +68,8 @@ public final class Publisher implements Runnable {
                 for (Event event : queue.takeAll()) {
                     if (event instanceof Receipt receipt) {
                         answer(receipt);
-                    } else if (failure == null) {
-                        emit((Record) event);
+                    } else if (failure.get() == null) {
+                        emitter.emit((Record) event);
                     }
                 }
             }
@@ -64,36 +78,20 @@ public final class Publisher implements Runnable {
         }
     }
 
-    private void emit(Record record) {
-        try {
-            emitter.emit(record, (metadata, problem) -> {
-                if (problem == null) {
-                    records.increment();
-                } else if (problem instanceof RecordTooLargeException) {
-                    skipped = "Kafka refused one of its records as too large";
-                } else if (problem instanceof DataException) {
-                    skipped = "the connector cannot convert one of its records";
-                } else {
-                    failure = problem;
-                }
-            });
-        } catch (ExecutionException | KafkaException e) {
-            failure = e;
+    private void answer(Receipt receipt) throws InterruptedException {
+        if (failure.get() == null) {
+            emitter.flush();
         }
-    }
-
-    private void answer(Receipt receipt) {
-        emitter.flush();
-        Exception cause = failure;
-        Optional<String> reason = Optional.ofNullable(skipped);
-        failure = null;
-        skipped = null;
-        if (cause == null) {
-            receipt.skipped.complete(reason);
-        } else {
+        if (failure.get() != null) {
             // Some failures leave a producer unusable.
             emitter.disconnect();
-            receipt.skipped.completeExceptionally(cause);
+        }
+        Exception cause = failure.getAndSet(null);
+        Optional<Omission> omitted = Optional.ofNullable(omission.getAndSet(null));
+        if (cause == null) {
+            receipt.omission.complete(omitted);
+        } else {
+            receipt.omission.completeExceptionally(cause);
         }
     }
 }

@@ -1,122 +1,201 @@
 package org.janusgraph.cdc.capture.publish;
 
-import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.debezium.config.CommonConnectorConfig;
 import io.debezium.connector.cassandra.CassandraConnectorConfig;
 import io.debezium.connector.cassandra.KeyspaceTable;
 import io.debezium.connector.cassandra.Record;
 import io.debezium.spi.topic.TopicNamingStrategy;
-import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.producer.Callback;
-import org.apache.kafka.clients.producer.KafkaProducer;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.UnaryOperator;
+import org.apache.commons.lang3.ArrayUtils;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.storage.Converter;
 import org.janusgraph.cdc.capture.node.CaptureSettings;
 import org.janusgraph.cdc.common.KafkaErrors;
-import org.janusgraph.cdc.common.Topics;
 import org.jspecify.annotations.Nullable;
 
 /** Sends records with the connector's own topics, keys and values, but an edgestore's partitioned by row. */
 final class RowEmitter {
-    private @Nullable KafkaProducer<byte[], byte[]> producer;
     private final CaptureSettings settings;
-    private final Map<KeyspaceTable, String> topics = new HashMap<>();
+    private final KafkaClients kafka;
+    private final Acknowledgements acknowledgements;
+    private final Outcomes outcomes;
+    private final Map<KeyspaceTable, Destination> destinations = new HashMap<>();
     private final TopicNamingStrategy<KeyspaceTable> naming;
     private final Converter keys;
     private final Converter values;
-    private final Map<String, Integer> partitionCounts = new HashMap<>();
+    private final ExecutorService flusher = Executors.newSingleThreadExecutor(
+            new ThreadFactoryBuilder().setDaemon(true).setNameFormat("flush").build());
+
+    /** What becomes of each record. The producer's thread calls it too. */
+    interface Outcomes {
+        void delivered();
+
+        /** It must be sent again. */
+        void failed(Exception cause);
+
+        void omitted(Omission omission);
+    }
 
     @SuppressWarnings("unchecked") // Debezium returns its strategy as a raw type.
-    RowEmitter(CaptureSettings settings) {
+    RowEmitter(CaptureSettings settings, Acknowledgements acknowledgements, Outcomes outcomes) {
         CassandraConnectorConfig config = settings.connector();
         naming = config.getTopicNamingStrategy(CommonConnectorConfig.TOPIC_NAMING_STRATEGY);
         this.settings = settings;
+        this.acknowledgements = acknowledgements;
+        this.outcomes = outcomes;
         try {
             keys = config.getKeyConverter();
             values = config.getValueConverter();
         } catch (RuntimeException e) {
             throw KafkaErrors.refused("key.converter and value.converter", e);
         }
+        kafka = new KafkaClients(config.getKafkaConfigs());
+    }
+
+    String topicOf(KeyspaceTable table) {
+        return naming.dataChangeTopic(table);
+    }
+
+    void emit(Record record) {
+        Destination to = destinations.computeIfAbsent(
+                record.getSource().keyspaceTable,
+                table -> new Destination(
+                        topicOf(table), EdgestoreRecords.isEdgestore(table, record.getKeySchema()), settings));
+        if (to.isSetAside()) {
+            outcomes.omitted(new Omission("Kafka does not take records for " + to.topic.name(), false));
+            return;
+        }
         try {
-            producer = new KafkaProducer<>(config.getKafkaConfigs());
-        } catch (KafkaException e) {
-            // A broker that is down may have lost its name too.
-            if (!String.valueOf(Throwables.getRootCause(e).getMessage()).contains("No resolvable bootstrap")) {
-                throw KafkaErrors.refused("kafka.producer.*", e);
+            if (to.isCheckDue()) {
+                check(to, false);
             }
+            ProducerRecord<byte[], byte[]> converted = convert(record, UnaryOperator.identity(), to);
+            if (converted == null && to.isGraph) {
+                converted = convert(record, EdgestoreRecords::standIn, to);
+            }
+            if (converted == null) {
+                outcomes.omitted(new Omission("a record is too large for " + to.topic.name(), to.isGraph));
+            } else {
+                send(converted, to);
+            }
+        } catch (DataException e) {
+            outcomes.omitted(new Omission("the connector cannot convert a record for " + to.topic.name(), to.isGraph));
+        } catch (ExecutionException | KafkaException e) {
+            if (Destination.isRefusalOfTopic(e)) {
+                to.failing(true);
+            }
+            outcomes.failed(e);
         }
     }
 
-    private KafkaProducer<byte[], byte[]> producer() {
-        if (producer == null) {
-            producer = new KafkaProducer<>(settings.connector().getKafkaConfigs());
+    private boolean check(Destination destination, boolean stuck) throws ExecutionException {
+        boolean replaced = destination.check(kafka.admin(), acknowledgements, stuck);
+        kafka.fitBatchesInto(destination.room());
+        return replaced;
+    }
+
+    /** Null if the topic has no room for it. */
+    private @Nullable ProducerRecord<byte[], byte[]> convert(
+            Record original, UnaryOperator<Record> form, Destination to) {
+        String topic = to.topic.name();
+        try {
+            Record record = form.apply(original);
+            Struct body = record.buildValue();
+            // Known before the conversion, which needs several times the value's size in memory.
+            if (to.isGraph && EdgestoreRecords.value(body).remaining() / 3 * 4 > to.room()) {
+                return null;
+            }
+            ProducerRecord<byte[], byte[]> converted = new ProducerRecord<>(
+                    topic,
+                    to.isGraph
+                            ? Utils.toPositive(Utils.murmur2(EdgestoreRecords.row(record))) % to.topic.partitions()
+                            : null,
+                    keys.fromConnectData(topic, record.getKeySchema(), record.buildKey()),
+                    values.fromConnectData(topic, record.getValueSchema(), body));
+            return size(converted) <= to.room() ? converted : null;
+        } catch (RuntimeException e) {
+            throw new DataException(e);
         }
-        return producer;
+    }
+
+    private static int size(ProducerRecord<byte[], byte[]> record) {
+        return ArrayUtils.getLength(record.key()) + ArrayUtils.getLength(record.value());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback gets the result.
-    void emit(Record record, Callback sent) throws ExecutionException {
-        KeyspaceTable table = record.getSource().keyspaceTable;
-        String topic = topics.get(table);
-        if (topic == null) {
-            topic = naming.dataChangeTopic(table);
-            create(topic);
-            topics.put(table, topic);
-        }
-        byte[] key;
-        byte[] value;
+    private void send(ProducerRecord<byte[], byte[]> record, Destination to) {
+        int size = size(record);
+        kafka.producer().send(record, (metadata, problem) -> {
+            to.unanswered.decrementAndGet();
+            if (problem == null) {
+                to.delivered();
+                if (to.isGraph) {
+                    acknowledgements.note(metadata);
+                }
+                outcomes.delivered();
+                return;
+            }
+            if (problem instanceof RecordTooLargeException) {
+                to.refused(size);
+            } else if (problem instanceof ApiException) {
+                to.failing(Destination.isRefusalOfTopic(problem));
+            }
+            outcomes.failed(problem);
+        });
+        to.unanswered.incrementAndGet();
+    }
+
+    /** Returns once every record has its outcome, or one has failed. */
+    void flush() throws InterruptedException {
+        Future<?> flushed = kafka.flush(flusher);
         try {
-            key = keys.fromConnectData(topic, record.getKeySchema(), record.buildKey());
-            value = values.fromConnectData(topic, record.getValueSchema(), record.buildValue());
-        } catch (RuntimeException e) {
-            sent.onCompletion(null, new DataException(e));
-            return;
+            while (!isDoneWithinASecond(flushed)) {
+                for (Destination each : destinations.values()) {
+                    if (each.unanswered.get() > 0) {
+                        lookInto(each);
+                    }
+                }
+            }
+        } catch (ExecutionException | KafkaException e) {
+            outcomes.failed(e);
         }
-        Integer partition = table.table.equals(Publisher.EDGESTORE) ? partitionOf(topic, record) : null;
-        producer().send(new ProducerRecord<>(topic, partition, key, value), sent);
     }
 
-    private void create(String topic) throws ExecutionException {
-        Topics.createIfAbsent(
-                Admin.create(settings.connector().getKafkaConfigs()),
-                new NewTopic(topic, settings.number(CaptureSettings.PARTITIONS), (short)
-                                settings.number(CaptureSettings.REPLICATION))
-                        .configs(Map.of(
-                                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, settings.text(CaptureSettings.MAX_RECORD))));
+    private static boolean isDoneWithinASecond(Future<?> work) throws InterruptedException, ExecutionException {
+        try {
+            work.get(1, TimeUnit.SECONDS);
+            return true;
+        } catch (TimeoutException e) {
+            return false;
+        }
     }
 
-    private @Nullable Integer partitionOf(String topic, Record record) {
-        if (!(record.getRowData().getPrimary().get(0).value instanceof ByteBuffer row)) {
-            return null;
+    /** The producer alone would wait for minutes for a topic that is gone, or that holds the graph's records up. */
+    private void lookInto(Destination stuck) throws ExecutionException {
+        boolean replaced = check(stuck, true);
+        stuck.failing(false);
+        if (replaced || stuck.isSetAside()) {
+            throw new KafkaException(stuck.topic.name() + " does not answer");
         }
-        int partitions = partitionCounts.computeIfAbsent(
-                topic, same -> producer().partitionsFor(topic).size());
-        return Utils.toPositive(Utils.murmur2(Utils.toArray(row))) % partitions;
-    }
-
-    /** Returns once every callback has run. */
-    void flush() {
-        if (producer != null) {
-            producer.flush();
-        }
-        partitionCounts.clear();
     }
 
     /** The next record connects again. */
     void disconnect() {
-        if (producer != null) {
-            producer.close(Duration.ZERO);
-            producer = null;
-        }
+        kafka.disconnect();
     }
 }

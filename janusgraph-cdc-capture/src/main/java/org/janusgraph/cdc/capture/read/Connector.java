@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.concurrent.Future;
 import org.apache.cassandra.config.DatabaseDescriptor;
 import org.apache.cassandra.db.commitlog.CommitLogReadHandler;
-import org.janusgraph.cdc.capture.publish.Publisher;
 import org.janusgraph.cdc.common.Signal;
 
 /** The released connector's parts that turn mutations into records, given our schema and no offsets of their own. */
@@ -65,32 +64,34 @@ public final class Connector extends DefaultCassandraConnectorContext {
         }
     }
 
-    /** Queues a notice for the workers of every graph. It bypasses the commit log, which may be what is broken. */
-    public void queueLoss(String segment, String reason) {
+    /** The edgestores that have CDC on now. */
+    public List<KeyspaceTable> edgestores() {
         tables.refresh();
+        return tables.edgestores();
+    }
+
+    /** Queues a notice for the workers of those graphs. It bypasses the commit log, which may be what is broken. */
+    public void queueLoss(List<KeyspaceTable> edgestores, String reason) {
         CassandraSchemaFactory factory = CassandraSchemaFactory.get();
         CassandraSchemaFactory.RowData row = factory.rowData();
         row.addCell(factory.cellData("key", ByteBuffer.wrap(Signal.row(0)), null, ColumnType.PARTITION));
         row.addCell(
                 factory.cellData("column1", ByteBuffer.wrap(Signal.LOSS.column(reason)), null, ColumnType.CLUSTERING));
         RecordMaker maker = new RecordMaker(false, new Filters(List.of()), getCassandraConnectorConfig());
-        getSchemaHolder().getCdcEnabledTableMetadataSet().stream()
-                .map(KeyspaceTable::new)
-                .filter(table -> table.table.equals(Publisher.EDGESTORE))
-                .forEach(table -> {
-                    KeyValueSchema schema = getSchemaHolder().getKeyValueSchema(table);
-                    maker.delete(
-                            DatabaseDescriptor.getClusterName(),
-                            new OffsetPosition(segment, 0),
-                            table,
-                            false,
-                            Instant.now(),
-                            row,
-                            schema.keySchema(),
-                            schema.valueSchema(),
-                            false,
-                            queue::enqueue);
-                });
+        edgestores.forEach(table -> {
+            KeyValueSchema schema = getSchemaHolder().getKeyValueSchema(table);
+            maker.delete(
+                    DatabaseDescriptor.getClusterName(),
+                    OffsetPosition.defaultOffsetPosition(),
+                    table,
+                    false,
+                    Instant.now(),
+                    row,
+                    schema.keySchema(),
+                    schema.valueSchema(),
+                    false,
+                    queue::enqueue);
+        });
     }
 
     @Override

@@ -2,21 +2,27 @@ package org.janusgraph.cdc.capture.read;
 
 import com.datastax.oss.driver.api.core.DriverException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.UUID;
 import org.apache.cassandra.db.Mutation;
 import org.apache.cassandra.db.commitlog.CommitLogDescriptor;
-import org.apache.cassandra.db.commitlog.CommitLogPosition;
 import org.apache.cassandra.db.commitlog.CommitLogReadHandler;
-import org.apache.cassandra.db.commitlog.CommitLogReader;
+import org.apache.cassandra.db.partitions.PartitionUpdate;
+import org.apache.cassandra.db.rows.DeserializationHelper;
 import org.apache.cassandra.io.FSError;
-import org.apache.cassandra.schema.SchemaConstants;
+import org.apache.cassandra.io.util.DataInputBuffer;
+import org.apache.cassandra.utils.vint.VIntCoding;
+import org.janusgraph.cdc.capture.publish.Omission;
 import org.janusgraph.cdc.capture.segment.Segment;
 import org.jspecify.annotations.Nullable;
 
-/** Passes a stretch of one segment from Cassandra's reader to the connector, and watches both. */
+/** Passes a stretch of one segment's captured mutations to the connector, and watches what becomes of them. */
 public final class SegmentReader {
     /** Bounds what a restart repeats, and how long a working capture shows no progress. */
     private static final int STRETCH_BYTES = 4 << 20;
+    /** A collection of small values grows twentyfold in memory. An edgestore has none. */
+    private static final int OTHER_TABLES_MAX_BYTES = 8 << 20;
     /** Cassandra logs a change of schema a moment before it can be queried. */
     private static final Duration SCHEMA_SETTLES = Duration.ofSeconds(2);
 
@@ -27,10 +33,14 @@ public final class SegmentReader {
 
     /**
      * @param position the end of the last mutation that was queued, or of all that may be read
-     * @param problem why some mutations were not queued; it never quotes one
-     * @param hidesTheRest whether the problem stands before all later writes to the segment too
+     * @param damage why some of the log could not be read; another read may succeed
+     * @param hidesTheRest whether the damage stands before all later writes to the segment too
      */
-    public record Stretch(int position, @Nullable String problem, boolean hidesTheRest) {}
+    public record Stretch(
+            int position,
+            @Nullable Omission omission,
+            @Nullable String damage,
+            boolean hidesTheRest) {}
 
     public SegmentReader(Connector connector) {
         this.tables = connector.tables;
@@ -39,7 +49,7 @@ public final class SegmentReader {
 
     /** @throws DriverException if the schema is needed and the node does not answer */
     public Stretch read(Segment segment, int from) {
-        Pass pass = new Pass(segment, from);
+        Pass pass = new Pass(from);
         // A change of schema may lie in a segment that Cassandra never gave us.
         if (segment.id() != lastSegment) {
             pass.schemaChanged();
@@ -47,78 +57,104 @@ public final class SegmentReader {
             pass.refreshSchema();
         }
         lastSegment = segment.id();
-        CommitLogReader reader = new CommitLogReader();
-        try {
-            reader.readCommitLogSegment(
-                    pass,
-                    new org.apache.cassandra.io.util.File(segment.log()),
-                    new CommitLogPosition(segment.id(), from),
-                    false);
-            pass.position = segment.end();
-        } catch (Enough enough) {
-            pass.position = enough.position;
-        } catch (DriverException e) {
-            if (pass.position == from) {
-                throw e;
+        try (LogEntries entries = new LogEntries(segment, from)) {
+            int position = entries.visitAll(pass) ? segment.end() : pass.position;
+            if (position == from && pass.outage != null) {
+                throw pass.outage;
             }
-            // The next pass fails before it has queued anything, so an outage repeats no record.
+            return new Stretch(position, pass.omission, entries.damage(), entries.hidesTheRest());
+        } catch (DriverException e) {
+            throw e;
         } catch (IOException | RuntimeException | FSError | AssertionError e) {
-            pass.problem = e.getClass().getSimpleName() + " while reading it";
-            pass.hidesTheRest = true;
-            pass.position = segment.end();
-        }
-        if (reader.getInvalidMutations().stream().anyMatch(unknown -> tables.isCaptured(unknown.getKey()))) {
-            pass.problem = "it holds a captured table that the connector cannot read";
-        }
-        return new Stretch(pass.position, pass.problem, pass.hidesTheRest);
-    }
-
-    /** Cassandra's reader has no other way to be stopped at a position. */
-    private static final class Enough extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        final int position;
-
-        Enough(int position) {
-            super(null, null, false, false);
-            this.position = position;
+            return new Stretch(segment.end(), pass.omission, e.getClass().getSimpleName() + " while reading it", true);
         }
     }
 
-    private final class Pass implements CommitLogReadHandler {
-        private final Segment segment;
+    private final class Pass implements LogEntries.Visitor {
         private final int from;
         private boolean refreshed;
         int position;
 
         @Nullable
-        String problem;
+        Omission omission;
 
-        boolean hidesTheRest;
+        @Nullable
+        DriverException outage;
 
-        Pass(Segment segment, int from) {
-            this.segment = segment;
+        Pass(int from) {
             this.from = from;
             this.position = from;
         }
 
         @Override
-        public void handleMutation(Mutation mutation, int size, int end, CommitLogDescriptor descriptor) {
-            if (end > segment.end()) {
-                throw new Enough(segment.end());
-            }
-            if (mutation.getKeyspaceName().equals(SchemaConstants.SCHEMA_KEYSPACE_NAME)) {
-                schemaChanged();
-            }
+        public boolean visit(byte[] bytes, int size, int end, CommitLogDescriptor descriptor) {
             try {
-                connector.handleMutation(mutation, size, end, descriptor);
-            } catch (RuntimeException e) {
-                problem = "the connector cannot convert the mutation that ends at " + end;
+                take(bytes, size, end, descriptor);
+            } catch (DriverException e) {
+                // The next pass fails before it has queued anything, so an outage repeats no record.
+                outage = e;
+                return false;
             }
             position = end;
-            if (end - from > STRETCH_BYTES) {
-                throw new Enough(end);
+            return end - from <= STRETCH_BYTES;
+        }
+
+        /** A mutation begins with how many tables of one keyspace it changes, and the id of the first. */
+        private void take(byte[] bytes, int size, int end, CommitLogDescriptor descriptor) {
+            ByteBuffer start = ByteBuffer.wrap(bytes);
+            long count = VIntCoding.getUnsignedVInt(start, 0);
+            start.position(VIntCoding.computeUnsignedVIntSize(count));
+            UUID first = new UUID(start.getLong(), start.getLong());
+            boolean single = count == 1;
+            if (TableCatalog.isSchemaTable(first)) {
+                schemaChanged();
+                return;
             }
+            if (single ? !tables.isCaptured(first) : tables.isInUncapturedKeyspace(first)) {
+                return;
+            }
+            boolean ofGraph =
+                    single ? tables.isEdgestore(first) : size > bytes.length || tables.namesAnEdgestore(bytes);
+            int limit = ofGraph ? LogEntries.MAX_BYTES : OTHER_TABLES_MAX_BYTES;
+            if (size > limit) {
+                omit("the mutation that ends at " + end + " is larger than " + (limit >> 20) + " MiB", ofGraph);
+                return;
+            }
+            Mutation mutation;
+            try (DataInputBuffer in = new DataInputBuffer(bytes)) {
+                mutation = Mutation.serializer.deserialize(
+                        in, descriptor.getMessagingVersion(), DeserializationHelper.Flag.LOCAL);
+            } catch (IOException | RuntimeException | AssertionError e) {
+                // What is left is a mutation of tables that have been dropped.
+                if (ofGraph || tables.isCaptured(first)) {
+                    omit("the mutation that ends at " + end + " cannot be parsed", ofGraph);
+                }
+                return;
+            }
+            // One by one, so that no table's failure takes another's rows with it.
+            for (PartitionUpdate update : mutation.getPartitionUpdates()) {
+                UUID table = update.metadata().id.asUUID();
+                if (tables.isCaptured(table) && !convert(update, size, end, descriptor)) {
+                    omit("the connector cannot convert a change of " + update.metadata(), tables.isEdgestore(table));
+                }
+            }
+        }
+
+        private boolean convert(PartitionUpdate update, int size, int end, CommitLogDescriptor descriptor) {
+            try {
+                // The connector would skip it in silence.
+                if (!tables.hasRecordForm(update.metadata().id.asUUID())) {
+                    return false;
+                }
+                connector.handleMutation(new Mutation(update), size, end, descriptor);
+                return true;
+            } catch (RuntimeException | AssertionError e) {
+                return false;
+            }
+        }
+
+        private void omit(String reason, boolean ofGraph) {
+            omission = Omission.graver(omission, new Omission(reason, ofGraph));
         }
 
         void schemaChanged() {
@@ -132,18 +168,6 @@ public final class SegmentReader {
                 tables.refresh();
                 refreshed = true;
             }
-        }
-
-        @Override
-        public boolean shouldSkipSegmentOnError(CommitLogReadException error) {
-            handleUnrecoverableError(error);
-            return false;
-        }
-
-        @Override
-        public void handleUnrecoverableError(CommitLogReadException error) {
-            problem = "it is damaged (" + error.reason + ")";
-            hidesTheRest |= error.reason == CommitLogReadErrorReason.UNRECOVERABLE_DESCRIPTOR_ERROR;
         }
     }
 }

@@ -1,28 +1,33 @@
 package org.janusgraph.cdc.capture.read;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
+import static java.util.Objects.requireNonNull;
+import static org.janusgraph.cdc.capture.read.KeyspaceRows.text;
+
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.DriverExecutionException;
 import com.datastax.oss.driver.api.core.cql.Row;
-import com.datastax.oss.driver.api.core.metadata.Metadata;
-import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import com.datastax.oss.driver.api.core.metadata.schema.TableMetadata;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import com.google.common.primitives.Bytes;
 import io.debezium.connector.cassandra.AbstractSchemaChangeListener;
 import io.debezium.connector.cassandra.CassandraConnectorConfig;
+import io.debezium.connector.cassandra.KeyValueSchema;
 import io.debezium.connector.cassandra.KeyspaceTable;
 import io.debezium.connector.cassandra.SchemaHolder;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.apache.cassandra.schema.Schema;
-import org.apache.cassandra.schema.TableId;
+import org.apache.cassandra.schema.SchemaKeyspace;
+import org.apache.cassandra.utils.UUIDGen;
+import org.janusgraph.cdc.capture.publish.EdgestoreRecords;
+import org.janusgraph.cdc.capture.read.KeyspaceRows.Column;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,62 +37,99 @@ import org.slf4j.LoggerFactory;
  */
 final class TableCatalog extends AbstractSchemaChangeListener {
     private static final Logger LOG = LoggerFactory.getLogger(TableCatalog.class);
+    private static final Set<UUID> SCHEMA_TABLES = Streams.stream(SchemaKeyspace.metadata().tables)
+            .map(table -> table.id.asUUID())
+            .collect(Collectors.toSet());
 
     private final CqlSession session;
     /** For each keyspace with a captured table, all that decides how its mutations are read. */
-    private Map<String, List<String>> loaded = Map.of();
+    private final Map<String, List<String>> loaded = new HashMap<>();
 
-    private Set<UUID> capturedIds = Set.of();
+    private Map<UUID, KeyspaceTable> captured = Map.of();
+    private Set<UUID> inUncapturedKeyspaces = Set.of();
 
     TableCatalog(CassandraConnectorConfig config, CqlSession session) {
         super(config.getLogicalName(), config.getSourceInfoStructMaker(), new SchemaHolder());
         this.session = session;
     }
 
-    boolean isCaptured(TableId table) {
-        return capturedIds.contains(table.asUUID());
+    static boolean isSchemaTable(UUID table) {
+        return SCHEMA_TABLES.contains(table);
+    }
+
+    boolean isCaptured(UUID table) {
+        return captured.containsKey(table);
+    }
+
+    boolean isInUncapturedKeyspace(UUID table) {
+        return inUncapturedKeyspaces.contains(table);
+    }
+
+    /** Whether the connector can make records of its changes. */
+    boolean hasRecordForm(UUID table) {
+        return isCaptured(table) && schemaHolder.getKeyValueSchema(captured.get(table)) != null;
+    }
+
+    boolean isEdgestore(UUID table) {
+        KeyspaceTable name = captured.get(table);
+        KeyValueSchema form = name == null ? null : schemaHolder.getKeyValueSchema(name);
+        return name != null && form != null && EdgestoreRecords.isEdgestore(name, form.keySchema());
+    }
+
+    List<KeyspaceTable> edgestores() {
+        return List.copyOf(Maps.filterKeys(captured, this::isEdgestore).values());
+    }
+
+    /** Whether a serialised mutation may change a graph. */
+    boolean namesAnEdgestore(byte[] mutation) {
+        return captured.keySet().stream()
+                .filter(this::isEdgestore)
+                .anyMatch(table -> Bytes.indexOf(mutation, UUIDGen.decompose(table)) >= 0);
     }
 
     void refresh() {
-        List<Row> tables = session.execute("SELECT keyspace_name, table_name, id, cdc FROM system_schema.tables")
+        List<Row> all = session.execute("SELECT keyspace_name, table_name, id, cdc FROM system_schema.tables")
                 .all();
-        Map<String, List<String>> current = new HashMap<>();
-        Set<UUID> ids = new HashSet<>();
-        for (Row table : tables) {
+        Map<UUID, KeyspaceTable> withCdc = new HashMap<>();
+        for (Row table : all) {
             if (table.getBoolean("cdc")) {
-                current.put(table.getString(0), new ArrayList<>());
-                ids.add(table.getUuid("id"));
+                withCdc.put(table.getUuid("id"), new KeyspaceTable(keyspaceOf(table), text(table, "table_name")));
             }
         }
-        Iterable<Row> columns = session.execute(
-                "SELECT keyspace_name, table_name, column_name, type FROM system_schema.columns WHERE keyspace_name IN ?",
-                List.copyOf(current.keySet()));
-        for (Row row : Iterables.concat(tables, columns)) {
-            current.getOrDefault(row.getString(0), new ArrayList<>()).add(row.getFormattedContents());
-        }
-        if (!current.equals(loaded)) {
-            Metadata cluster = fetchDefinitions();
-            for (String keyspace : Sets.union(current.keySet(), loaded.keySet())) {
-                if (!Objects.equals(current.get(keyspace), loaded.get(keyspace))) {
-                    forget(keyspace);
-                    cluster.getKeyspace(CqlIdentifier.fromInternal(keyspace)).ifPresent(this::load);
-                }
+        Set<String> keyspaces =
+                withCdc.values().stream().map(table -> table.keyspace).collect(Collectors.toSet());
+        ListMultimap<String, Row> tables = Multimaps.index(all, TableCatalog::keyspaceOf);
+        ListMultimap<String, Row> columns = rowsOf("columns", keyspaces);
+        ListMultimap<String, Row> types = rowsOf("types", keyspaces);
+        List.copyOf(Sets.difference(loaded.keySet(), keyspaces)).forEach(this::forget);
+        for (String keyspace : keyspaces) {
+            KeyspaceRows rows =
+                    new KeyspaceRows(keyspace, tables.get(keyspace), columns.get(keyspace), types.get(keyspace));
+            if (!rows.fingerprint().equals(loaded.get(keyspace))) {
+                load(rows, rowsOf("dropped_columns", Set.of(keyspace)).get(keyspace));
             }
         }
-        loaded = current;
-        capturedIds = ids;
+        captured = withCdc;
+        inUncapturedKeyspaces = all.stream()
+                .filter(table -> !keyspaces.contains(keyspaceOf(table)))
+                .map(table -> table.getUuid("id"))
+                .collect(Collectors.toSet());
     }
 
-    private Metadata fetchDefinitions() {
-        try {
-            return session.refreshSchema();
-        } catch (IllegalStateException closing) {
-            // This call passes on a dying connection's complaint as it is.
-            throw new DriverExecutionException(closing);
-        }
+    private ListMultimap<String, Row> rowsOf(String schemaTable, Set<String> keyspaces) {
+        return Multimaps.index(
+                session.execute(
+                        "SELECT * FROM system_schema." + schemaTable + " WHERE keyspace_name IN ?",
+                        List.copyOf(keyspaces)),
+                TableCatalog::keyspaceOf);
+    }
+
+    private static String keyspaceOf(Row row) {
+        return text(row, "keyspace_name");
     }
 
     private void forget(String keyspace) {
+        loaded.remove(keyspace);
         Schema.instance.transform(all -> all.without(List.of(keyspace)), true);
         schemaHolder.getCdcEnabledTableMetadataSet().stream()
                 .map(KeyspaceTable::new)
@@ -95,23 +137,34 @@ final class TableCatalog extends AbstractSchemaChangeListener {
                 .forEach(schemaHolder::removeTableSchema);
     }
 
-    private void load(KeyspaceMetadata keyspace) {
-        List<Row> dropped = session.execute(
-                        "SELECT * FROM system_schema.dropped_columns WHERE keyspace_name = ?",
-                        keyspace.getName().asInternal())
-                .all();
-        List<TableMetadata> readable = new ArrayList<>();
-        for (TableMetadata table : keyspace.getTables().values()) {
+    private void load(KeyspaceRows keyspace, List<Row> droppedColumns) {
+        forget(keyspace.name());
+        DriverTables described = new DriverTables(keyspace, session);
+        for (Row table : keyspace.tables()) {
+            String name = text(table, "table_name");
             try {
-                if (TableLayouts.hasCdc(table)) {
-                    schemaHolder.addOrUpdateTableSchema(new KeyspaceTable(table), getKeyValueSchema(table));
+                if (table.getBoolean("cdc")) {
+                    TableMetadata form =
+                            described.of(name, requireNonNull(table.getUuid("id")), recordColumns(keyspace, name));
+                    schemaHolder.addOrUpdateTableSchema(new KeyspaceTable(form), getKeyValueSchema(form));
                 }
-                readable.add(table);
             } catch (RuntimeException e) {
-                // Left out, its writes are reported as lost. The connector would skip them in silence.
-                LOG.warn("The connector has no form for the table {}: {}", new KeyspaceTable(table), e.toString());
+                LOG.warn("The connector has no form for the table {}.{}: {}", keyspace.name(), name, e.toString());
             }
         }
-        Schema.instance.transform(all -> all.withAddedOrUpdated(TableLayouts.of(keyspace, readable, dropped)), true);
+        Schema.instance.transform(all -> all.withAddedOrUpdated(TableLayouts.of(keyspace, droppedColumns)), true);
+        loaded.put(keyspace.name(), keyspace.fingerprint());
+    }
+
+    /** A column that somebody has added to an edgestore is left out, since its type could cost us the table. */
+    private static List<Column> recordColumns(KeyspaceRows keyspace, String table) {
+        List<Column> all = keyspace.columnsOf(table);
+        List<Column> ours = all.stream()
+                .filter(column -> EdgestoreRecords.PRIMARY_KEY.contains(column.name())
+                        || column.name().equals(EdgestoreRecords.VALUE))
+                .toList();
+        return table.equals(EdgestoreRecords.TABLE) && ours.size() == EdgestoreRecords.PRIMARY_KEY.size() + 1
+                ? ours
+                : all;
     }
 }

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.janusgraph.cdc.common.AtomicFile;
 import org.janusgraph.cdc.common.CdcConfigurationException;
@@ -29,6 +30,7 @@ public final class Ledger implements Closeable {
     private final Path file;
     private final FileChannel lock;
     private final Map<String, Entry> entries = new ConcurrentSkipListMap<>();
+    private final Map<String, Long> acknowledged = new TreeMap<>();
     /** A position that was not saved only costs a replay. */
     private final RateLimiter saves = RateLimiter.create(1);
 
@@ -61,6 +63,10 @@ public final class Ledger implements Closeable {
                             new Entry(
                                     segment.getValue().path("position").asInt(),
                                     segment.getValue().path("damaged").asBoolean())));
+            saved.path("acknowledged")
+                    .properties()
+                    .forEach(each ->
+                            acknowledged.put(each.getKey(), each.getValue().asLong()));
         } catch (JsonProcessingException e) {
             LOG.warn("{} is damaged, so all of cdc_raw is sent again", file);
         }
@@ -71,6 +77,17 @@ public final class Ledger implements Closeable {
         return entries.isEmpty()
                 ? Optional.empty()
                 : Optional.of(Files.getLastModifiedTime(file).toInstant());
+    }
+
+    /** By {@code topic-partition}, the last offset that Kafka gave to a graph's record. */
+    public Map<String, Long> acknowledged() {
+        return Map.copyOf(acknowledged);
+    }
+
+    /** They are saved with the next position. */
+    public void acknowledge(Map<String, Long> offsets) {
+        acknowledged.clear();
+        acknowledged.putAll(offsets);
     }
 
     public Set<String> names() {
@@ -101,7 +118,11 @@ public final class Ledger implements Closeable {
     }
 
     private void save() throws IOException {
-        AtomicFile.write(file, JSON.writeValueAsBytes(Map.of("version", VERSION, "segments", entries)));
+        Map<String, Object> saved = new TreeMap<>(Map.of("version", VERSION, "segments", entries));
+        if (!acknowledged.isEmpty()) {
+            saved.put("acknowledged", acknowledged);
+        }
+        AtomicFile.write(file, JSON.writeValueAsBytes(saved));
     }
 
     @Override

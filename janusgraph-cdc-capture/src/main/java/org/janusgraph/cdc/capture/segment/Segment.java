@@ -1,6 +1,7 @@
 package org.janusgraph.cdc.capture.segment;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A commit-log segment in {@code cdc_raw}, as of one look.
@@ -25,6 +27,7 @@ import java.util.regex.Pattern;
  */
 public record Segment(Path log, long id, int synced, boolean complete, Instant lastSync) {
     private static final Pattern INDEX = Pattern.compile("(CommitLog-\\d+-(\\d+))_cdc\\.idx");
+    private static final int MOST_KEPT = 8;
 
     /** Oldest first. One that holds no captured write has no index file, and Cassandra removes it. */
     public static List<Segment> allIn(Path cdcRaw) throws IOException {
@@ -38,12 +41,22 @@ public record Segment(Path log, long id, int synced, boolean complete, Instant l
                                 index, index.resolveSibling(name.group(1) + ".log"), Long.parseLong(name.group(2))));
                     }
                 } catch (NoSuchFileException gone) {
-                    // The ledger knows whether we still needed it.
+                    // The ledger knows whether we still needed it, or its index file stays behind.
                 }
             }
         }
         segments.sort(Comparator.comparingLong(Segment::id));
         return segments;
+    }
+
+    /** Index files with no segment: Cassandra dropped it before it had synced, or a person did. */
+    public static List<Path> strayIndexesIn(Path cdcRaw) throws IOException {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(cdcRaw, "CommitLog-*_cdc.idx")) {
+            return Streams.stream(files)
+                    .filter(index ->
+                            Files.notExists(Path.of(StringUtils.removeEnd(index.toString(), "_cdc.idx") + ".log")))
+                    .toList();
+        }
     }
 
     private static Segment read(Path index, Path log, long id) throws IOException {
@@ -74,12 +87,14 @@ public record Segment(Path log, long id, int synced, boolean complete, Instant l
         Files.deleteIfExists(index());
     }
 
+    /** The folder keeps only the newest few, since it shares the commit log's disk. */
     public void moveTo(Path folder) throws IOException {
+        List<Segment> earlier = allIn(Files.createDirectories(folder));
+        for (Segment old : earlier.subList(0, Math.max(0, earlier.size() + 1 - MOST_KEPT))) {
+            old.delete();
+        }
         for (Path file : List.of(log, index())) {
-            Files.move(
-                    file,
-                    Files.createDirectories(folder).resolve(file.getFileName()),
-                    StandardCopyOption.REPLACE_EXISTING);
+            Files.move(file, folder.resolve(file.getFileName()), StandardCopyOption.REPLACE_EXISTING);
         }
     }
 

@@ -3,10 +3,12 @@ package org.janusgraph.cdc.testkit.stack;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Configures and launches one Cassandra node with CDC on. */
 final class CassandraSetup {
@@ -15,12 +17,13 @@ final class CassandraSetup {
     private final String host;
     private final int port;
     private final Path config;
+    private final List<String> standard;
 
     /** The nodes of a cluster share their ports, and differ in their loopback address. */
     CassandraSetup(Path workDir, String name, Layout layout, int number, int port, int storagePort) {
         this.layout = layout;
         this.port = port;
-        host = hosts(layout).get(number);
+        host = host(number);
         folder = new ServerFolder(workDir, name);
         config = folder.render(
                 "cassandra.yaml",
@@ -30,14 +33,28 @@ final class CassandraSetup {
                         "storagePort", storagePort,
                         "seeds", String.join(",", hosts(layout)),
                         "token", number * Long.divideUnsigned(-1, layout.nodes())));
+        standard = Unchecked.get(() -> Files.readAllLines(config)).stream()
+                .filter(line -> layout != Layout.CASSANDRA_4 || !line.startsWith("cdc_on_repair_enabled"))
+                .toList();
+        use(Map.of());
         // The stock connector watches this folder, and may be up first.
         Unchecked.run(() -> Files.createDirectory(cdcRaw()));
     }
 
     static List<String> hosts(Layout layout) {
-        return IntStream.rangeClosed(1, layout.nodes())
-                .mapToObj(number -> "127.0.0." + number)
-                .toList();
+        return IntStream.range(0, layout.nodes()).mapToObj(CassandraSetup::host).toList();
+    }
+
+    private static String host(int number) {
+        return "127.0.0." + (number + 1);
+    }
+
+    /** For the next launch, on top of the kit's cassandra.yaml. */
+    void use(Map<String, String> settings) {
+        List<String> lines = new ArrayList<>(standard);
+        lines.removeIf(line -> settings.containsKey(StringUtils.substringBefore(line, ":")));
+        settings.forEach((key, value) -> lines.add(key + ": " + value));
+        Unchecked.run(() -> Files.write(config, lines));
     }
 
     String host() {
@@ -99,7 +116,7 @@ final class CassandraSetup {
                         "-Dcassandra.storagedir=" + folder.dir(),
                         // A lone node has nobody to wait for, at start or at shutdown.
                         "-Dcassandra.skip_wait_for_gossip_to_settle=0",
-                        "-Dcassandra.ring_delay_ms=" + (layout.nodes() == 1 ? 0 : 5_000),
+                        "-Dcassandra.ring_delay_ms=" + (layout.nodes() == 1 && host.equals(host(0)) ? 0 : 5_000),
                         "-Dcassandra.shutdown_announce_in_ms=0")
                 .start();
     }

@@ -54,7 +54,7 @@ final class KafkaSetup {
     }
 
     private ChildJvm.Builder jvm(String mainClass) {
-        return folder.jvm(Classpaths.dependencies("kafka"), mainClass, "768m")
+        return folder.jvm(Classpaths.withLauncher("kafka"), mainClass, "768m")
                 .jvmOptions(
                         "-Dorg.slf4j.simpleLogger.showDateTime=true",
                         "-Dorg.slf4j.simpleLogger.dateTimeFormat=HH:mm:ss.SSS");

@@ -6,6 +6,8 @@ public enum Layout {
     STANDARD,
     /** Three Cassandra nodes that each hold everything, with a capture on each. */
     CLUSTER,
+    /** The standard ones, for a test that adds a node. */
+    GROWING,
     /** It runs on the JDK that {@code JAVA11_HOME} names. */
     CASSANDRA_4,
     OPENSEARCH,

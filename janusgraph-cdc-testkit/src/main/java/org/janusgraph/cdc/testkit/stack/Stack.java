@@ -3,9 +3,11 @@ package org.janusgraph.cdc.testkit.stack;
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +30,9 @@ public final class Stack implements AutoCloseable {
     private final Elasticsearch search;
     private final List<Node> nodes = new ArrayList<>();
     private final List<CaptureSetup> captureSetups = new ArrayList<>();
+    private final List<CassandraSetup> cassandraSetups = new ArrayList<>();
+    private final int cqlPort = Ports.free();
+    private final int storagePort = Ports.free();
     private final Server kafka;
     private final Server elasticsearch;
     private final Optional<Server> solr;
@@ -39,8 +44,6 @@ public final class Stack implements AutoCloseable {
         credentials = new Credentials(workDir);
         kafkaSetup = new KafkaSetup(workDir, credentials);
         ElasticsearchSetup searchSetup = new ElasticsearchSetup(workDir, layout);
-        int cqlPort = Ports.free();
-        int storagePort = Ports.free();
         clients = new Clients(cqlPort, kafkaSetup.bootstrapServers());
         search = new Elasticsearch(searchSetup.port());
         kafka = new Server("Kafka", kafkaSetup.port(), kafkaSetup::launch, this::kafkaAnswers);
@@ -50,15 +53,21 @@ public final class Stack implements AutoCloseable {
                 .map(with -> new SolrSetup(workDir))
                 .map(setup -> new Server("Solr", setup.port(), setup::launch, setup::isReady));
         for (int i = 0; i < layout.nodes(); i++) {
-            String suffix = i == 0 ? "" : "-" + (i + 1);
-            CassandraSetup node = new CassandraSetup(workDir, "cassandra" + suffix, layout, i, cqlPort, storagePort);
-            CaptureSetup capture = new CaptureSetup(workDir, "capture" + suffix, connector, node, kafkaSetup);
-            captureSetups.add(capture);
-            nodes.add(new Node(
-                    new Server("Cassandra" + suffix, cqlPort, node::launch, () -> cassandraAnswers(node.host())),
-                    new Server("capture" + suffix, capture.port(), capture::launch, capture::isReady),
-                    node.cdcRaw()));
+            defineNode(connector);
         }
+    }
+
+    private void defineNode(Connector connector) {
+        int number = nodes.size();
+        String suffix = number == 0 ? "" : "-" + (number + 1);
+        CassandraSetup node = new CassandraSetup(workDir, "cassandra" + suffix, layout, number, cqlPort, storagePort);
+        CaptureSetup capture = new CaptureSetup(workDir, "capture" + suffix, connector, node, kafkaSetup);
+        cassandraSetups.add(node);
+        captureSetups.add(capture);
+        nodes.add(new Node(
+                new Server("Cassandra" + suffix, cqlPort, node::launch, () -> cassandraAnswers(node.host())),
+                new Server("capture" + suffix, capture.port(), capture::launch, capture::isReady),
+                node.cdcRaw()));
     }
 
     /** The folder gets the servers' data and logs. It must not hold an earlier stack. */
@@ -91,6 +100,23 @@ public final class Stack implements AutoCloseable {
         nodes.forEach(node -> node.capture().kill());
         captureSetups.forEach(setup -> setup.use(connector, settings));
         startStoppedServers();
+    }
+
+    /** Restarts every node with these settings on top of the kit's cassandra.yaml. */
+    public void restartCassandra(Map<String, String> settings) {
+        nodes.forEach(node -> node.cassandra().stop());
+        cassandraSetups.forEach(setup -> setup.use(settings));
+        startStoppedServers();
+    }
+
+    /** Starts one more node with its capture, and returns once it has streamed its share and joined. */
+    public Node joinNode(Map<String, String> settings) {
+        defineNode(connector());
+        Map<String, String> joining = new HashMap<>(settings);
+        joining.put("auto_bootstrap", "true");
+        Iterables.getLast(cassandraSetups).use(joining);
+        startStoppedServers();
+        return Iterables.getLast(nodes);
     }
 
     public Connector connector() {

@@ -17,6 +17,7 @@ seed_provider:
 cdc_enabled: true
 cdc_raw_directory: '{{dir}}/cdc_raw'
 cdc_block_writes: false
+cdc_on_repair_enabled: false
 commitlog_sync: periodic
 commitlog_sync_period: 100ms
 periodic_commitlog_sync_lag_block: 15s

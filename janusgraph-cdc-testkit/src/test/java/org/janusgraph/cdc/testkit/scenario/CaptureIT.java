@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
@@ -91,18 +90,18 @@ class CaptureIT extends CaptureFaults {
         eventually(() ->
                 assertThat(listening.repairsNeeded().get("search")).contains("deleted before Kafka had all of it"));
 
+        // A limit that is lowered while capture runs, to less than its batches.
         AlterConfigOp limit =
                 new AlterConfigOp(new ConfigEntry("max.message.bytes", "20000"), AlterConfigOp.OpType.SET);
         Futures.getUnchecked(stack.admin()
                 .incrementalAlterConfigs(
                         Map.of(new ConfigResource(ConfigResource.Type.TOPIC, fixture.topic()), List.of(limit)))
                 .all());
-        byte[] noise = new byte[400_000];
-        new Random(1).nextBytes(noise);
-        addVertex("photo", noise);
-        eventually(() -> assertThat(listening.repairsNeeded().get("search")).contains("too large"));
-        Path oversized = completeSegment();
-        eventually(() -> assertThat(oversized).doesNotExist());
+        int losses = new RawTopic(fixture).losses().size();
+        Object large = addVertex("name", "Ada", "photo", noise(400_000), "a", noise(12_000), "b", noise(12_000));
+        fixture.awaitConsumed(PATIENCE);
+        assertThat(document("people", large).isMissingNode()).isFalse();
+        assertThat(new RawTopic(fixture).losses()).hasSize(losses);
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
@@ -125,6 +126,13 @@ abstract class Scenario {
         Vertex vertex = graph.addVertex(keyValues);
         graph.tx().commit();
         return vertex.id();
+    }
+
+    /** Bytes that do not compress. */
+    static byte[] noise(int length) {
+        byte[] bytes = new byte[length];
+        ThreadLocalRandom.current().nextBytes(bytes);
+        return bytes;
     }
 
     void change(Object vertexId, Consumer<Vertex> change) {
