@@ -11,10 +11,10 @@ public final class CdcElementChange {
         this.id = id;
     }
 
-    /** @param id what the element's {@code id()} returns: a Long, a String or a {@link RelationIdentifier} */
+    /** @param id what the element's {@code id()} returns, that id printed, or an Integer of the same value */
     public static CdcElementChange of(Object id) {
         Preconditions.checkArgument(
-                id instanceof Long || id instanceof String || id instanceof RelationIdentifier,
+                id instanceof Long || id instanceof Integer || id instanceof String || id instanceof RelationIdentifier,
                 "Not the id of a JanusGraph element: %s",
                 id);
         return new CdcElementChange(id);

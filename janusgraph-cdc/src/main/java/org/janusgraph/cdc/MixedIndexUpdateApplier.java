@@ -1,12 +1,12 @@
 package org.janusgraph.cdc;
 
-import com.google.common.collect.Collections2;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.stream.Collectors;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.apply.Outcome;
 import org.janusgraph.cdc.change.ChangeSet;
-import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.change.GivenIds;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.core.JanusGraph;
@@ -28,8 +28,9 @@ public final class MixedIndexUpdateApplier implements AutoCloseable {
      * @throws OutageException if a server stays unavailable for several seconds; it is safe to call again
      */
     public Outcome apply(Collection<CdcElementChange> changes) {
-        return engine.apply(ChangeSet.of(Collections2.transform(
-                changes, change -> Element.of(engine.graph().ids(), change.id()))));
+        return engine.apply(ChangeSet.of(changes.stream()
+                .flatMap(change -> GivenIds.elementsOf(engine.graph(), change.id()).stream())
+                .collect(Collectors.toList())));
     }
 
     @Override

@@ -19,6 +19,7 @@ import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.ChangeClassifier;
 import org.janusgraph.cdc.change.ChangeSet;
 import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.change.GivenIds;
 import org.janusgraph.cdc.decode.LocalEvent;
 import org.janusgraph.cdc.failure.Completions;
 import org.janusgraph.cdc.failure.OutageException;
@@ -28,10 +29,8 @@ import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.patch.core.RowWrite;
 import org.janusgraph.cdc.schema.IndexCatalog;
 import org.janusgraph.core.JanusGraph;
-import org.janusgraph.core.JanusGraphElement;
 import org.janusgraph.core.JanusGraphTransaction;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
-import org.janusgraph.graphdb.relations.RelationIdentifier;
 import org.janusgraph.graphdb.transaction.StandardJanusGraphTx;
 
 /**
@@ -84,25 +83,14 @@ public final class SearchBarrier implements AutoCloseable {
     /**
      * Returns once searches show these as they are now, or not at all if they were removed.
      *
-     * @param elements vertices, edges or vertex properties, or their ids; a vertex does not stand for its edges
+     * @param elements vertices, edges or vertex properties, or their ids, printed ones too; a vertex does not stand for its edges
+     * @throws IllegalArgumentException if no element of this graph could have one of the ids
      */
     public void await(Collection<?> elements, Duration timeout) {
         List<Element> named = elements.stream()
-                .map(element -> Element.of(engine.graph().ids(), idOf(element)))
+                .flatMap(element -> GivenIds.elementsOf(engine.graph(), element).stream())
                 .collect(Collectors.toList());
         await(catalog -> ChangeSet.of(named), timeout);
-    }
-
-    private static Object idOf(Object element) {
-        if (element instanceof JanusGraphElement) {
-            return ((JanusGraphElement) element).id();
-        }
-        // No vertex id may hold the delimiter, so this is a relation's id as Gremlin prints it.
-        boolean printed =
-                element instanceof String && ((String) element).contains(RelationIdentifier.TOSTRING_DELIMITER);
-        return printed
-                ? RelationIdentifier.parse((String) element)
-                : CdcElementChange.of(element).id();
     }
 
     private ChangeSet changesOf(List<RowWrite> writes, IndexCatalog catalog) {
