@@ -1,6 +1,8 @@
 package org.janusgraph.cdc.failure;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.HashMap;
@@ -10,8 +12,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,12 +28,21 @@ public final class Retrier {
     /** An overloaded server fails and succeeds by turns. That is one outage, not hundreds. */
     private static final Duration REPORT_GAP = Duration.ofMinutes(1);
 
+    /** A server that hangs fails slowly, so its retries cannot be counted on to end the silence. */
+    private static final Duration MAX_SILENCE = Duration.ofSeconds(10);
+
+    private static final Duration STOP_CHECK = Duration.ofMillis(100);
+
     private final int quietRetries;
     private final Duration initialWait;
     private final Duration maxWait;
     private final Duration patience;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Map<String, String> outages = new TreeMap<>();
+
+    /** By server: the calls that wait for it, and the threads that have reported it. It is out while it has any. */
+    private final SetMultimap<String, Object> witnesses = HashMultimap.create();
+
     private final Set<String> reported = new HashSet<>();
     private final Map<String, Stopwatch> lastReport = new HashMap<>();
 
@@ -52,27 +66,36 @@ public final class Retrier {
 
     /** @throws CancellationException once {@link #stop} was called */
     public <T> T get(Supplier<T> work) {
+        Stopwatch clock = Stopwatch.createStarted();
         Set<String> failed = new HashSet<>(0);
-        Duration waited = Duration.ZERO;
-        for (int retries = 0; ; retries++) {
-            checkRunning();
-            try {
-                T result = work.get();
-                failed.forEach(this::recovered);
-                return result;
-            } catch (OutageException outage) {
+        boolean gaveUp = false;
+        try {
+            for (int retries = 0; ; retries++) {
                 checkRunning();
-                failed.add(outage.server());
-                if (waited.compareTo(patience) > 0) {
-                    throw outage;
+                try {
+                    return work.get();
+                } catch (OutageException outage) {
+                    checkRunning();
+                    boolean slow = clock.elapsed().compareTo(MAX_SILENCE) > 0;
+                    if (retries == 0) {
+                        // A long piece of work that meets its first outage has all of the patience left.
+                        clock.reset().start();
+                    }
+                    gaveUp = clock.elapsed().compareTo(patience) > 0;
+                    if (gaveUp) {
+                        throw outage;
+                    }
+                    if (retries >= quietRetries || slow) {
+                        failed.add(outage.server());
+                        report(outage, clock);
+                    }
+                    long ceiling = Math.min(initialWait.toMillis() << Math.min(retries, 30), maxWait.toMillis());
+                    sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling + 1)));
                 }
-                if (retries >= quietRetries) {
-                    report(outage);
-                }
-                long ceiling = Math.min(initialWait.toMillis() << Math.min(retries, 30), maxWait.toMillis());
-                Duration wait = Duration.ofMillis(ThreadLocalRandom.current().nextLong(ceiling / 2, ceiling + 1));
-                sleep(wait);
-                waited = waited.plus(wait);
+            }
+        } finally {
+            for (String server : failed) {
+                withdraw(server, clock, !gaveUp && !isStopped());
             }
         }
     }
@@ -84,7 +107,13 @@ public final class Retrier {
         });
     }
 
-    public synchronized void report(OutageException outage) {
+    /** For a thread that does its own waiting. The outage lasts until that thread calls {@link #recovered}. */
+    public void report(OutageException outage) {
+        report(outage, Thread.currentThread());
+    }
+
+    private synchronized void report(OutageException outage, Object witness) {
+        witnesses.put(outage.server(), witness);
         outages.put(outage.server(), outage.server() + " is unavailable: " + outage.getMessage());
         Stopwatch last = lastReport.get(outage.server());
         if ((last == null || last.elapsed().compareTo(REPORT_GAP) > 0) && reported.add(outage.server())) {
@@ -98,10 +127,16 @@ public final class Retrier {
         return List.copyOf(outages.values());
     }
 
-    public synchronized void recovered(String server) {
-        outages.remove(server);
-        if (reported.remove(server)) {
-            LOG.info("{} is back", server);
+    public void recovered(String server) {
+        withdraw(server, Thread.currentThread(), true);
+    }
+
+    private synchronized void withdraw(String server, Object witness, boolean answered) {
+        if (witnesses.remove(server, witness) && !witnesses.containsKey(server)) {
+            outages.remove(server);
+            if (reported.remove(server) && answered) {
+                LOG.info("{} is back", server);
+            }
         }
     }
 
@@ -112,10 +147,35 @@ public final class Retrier {
         }
     }
 
+    /**
+     * Returns whether the work of another thread finished in time, and throws its failure.
+     *
+     * @throws CancellationException soon after {@link #stop} is called, which may leave that work unfinished for good
+     */
+    public boolean await(CompletableFuture<?> work, Duration timeout) {
+        for (Stopwatch waited = Stopwatch.createStarted(); !work.isDone(); ) {
+            checkRunning();
+            if (waited.elapsed().compareTo(timeout) >= 0) {
+                return false;
+            }
+            try {
+                Uninterruptibles.getUninterruptibly(work, STOP_CHECK);
+            } catch (ExecutionException | TimeoutException e) {
+                // The next turn tells which.
+            }
+        }
+        Completions.join(work);
+        return true;
+    }
+
     public void checkRunning() {
-        if (stopped.getCount() == 0) {
+        if (isStopped()) {
             sleep(Duration.ZERO);
         }
+    }
+
+    private boolean isStopped() {
+        return stopped.getCount() == 0;
     }
 
     /** Ends all waiting. We never interrupt instead: an interrupt would close the application's Lucene files. */
