@@ -43,12 +43,12 @@ public final class MixedIndexRepair implements AutoCloseable {
         return auditor.verify(options);
     }
 
-    /** Fixes what {@link #verify} would find, and makes a dropped index anew. */
+    /** Fixes what {@link #verify} would find, makes a dropped index anew, and enables a new one. */
     public Report repair(ScanOptions options) {
         return auditor.repair(options, true);
     }
 
-    /** Writes every document, and then enables the indexes that were REGISTERED. */
+    /** Waits until new keys are REGISTERED, writes every document, deletes the others, and enables the indexes. */
     public Report backfill(ScanOptions options) {
         return auditor.backfill(options);
     }

@@ -1,14 +1,20 @@
 package org.janusgraph.cdc.cli;
 
+import java.nio.file.Path;
 import java.util.List;
 import org.janusgraph.cdc.CdcWorkerConfiguration;
 import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.common.PropertiesFile;
+import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.deadletter.DeadLetter;
 import org.janusgraph.cdc.deadletter.DeadLetterTopic;
 import org.janusgraph.cdc.deadletter.DeadLetterTopic.Problem;
+import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.worker.DeadLetterReplay;
+import org.janusgraph.cdc.write.IndexMissingException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -57,6 +63,26 @@ final class DeadLettersCommand extends WorkerFile {
                         + " in " + configuration.settings().deadLetterTopic());
             }
             return left.isEmpty() ? JanusGraphCdc.FINE : JanusGraphCdc.FOUND_PROBLEM;
+        }
+    }
+
+    /** After a repair. The workers do the same within seconds, so it is no failure if Kafka cannot be asked. */
+    static void resolveWritten(Path properties) {
+        if (!PropertiesFile.read(properties).containsKey(Setting.BOOTSTRAP_SERVERS.key())) {
+            return;
+        }
+        try {
+            CdcWorkerConfiguration configuration = CdcWorkerConfiguration.load(properties);
+            try (DeadLetterTopic topic = new DeadLetterTopic(configuration.settings())) {
+                List<Problem> found = topic.refusedDocuments();
+                if (!found.isEmpty()) {
+                    System.err.println(
+                            found.size() - replay(configuration, topic, found).size() + " of " + found.size()
+                                    + " dead letters resolved");
+                }
+            }
+        } catch (OutageException | IndexMissingException | CdcConfigurationException e) {
+            System.err.println("The dead letters are left to the workers: " + e.getMessage());
         }
     }
 

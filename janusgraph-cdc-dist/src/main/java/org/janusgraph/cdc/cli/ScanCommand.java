@@ -81,11 +81,14 @@ abstract class ScanCommand implements Callable<Integer> {
         }
     }
 
-    @Command(name = "repair", description = "Fixes what verify finds. Exits with 1 if anything is left.")
+    @Command(
+            name = "repair",
+            description = "Fixes what verify finds, and enables new indexes. Exits with 1 if anything is left.")
     static final class Repair extends ScanCommand {
         @Option(
                 names = "--allow-mass-delete",
-                description = "Go on even if most of an index's documents have no element.")
+                description =
+                        "Delete even if most of an index's documents have no element, or some have ids that this graph never gave out.")
         private boolean allowMassDelete;
 
         @Override
@@ -94,7 +97,9 @@ abstract class ScanCommand implements Callable<Integer> {
         }
     }
 
-    @Command(name = "backfill", description = "Writes every document, then enables the indexes that were REGISTERED.")
+    @Command(
+            name = "backfill",
+            description = "Writes every document, and enables new indexes. Exits with 1 if anything is left.")
     static final class Backfill extends ScanCommand {
         @Override
         Report run(MixedIndexRepair graph, ScanOptions options) {
@@ -130,6 +135,9 @@ abstract class ScanCommand implements Callable<Integer> {
             Report whole = run(graph, options);
             Report report = showValues ? whole : whole.withoutValues();
             System.out.println(json ? report.toJson().toPrettyString() : ReportTable.of(report) + verdict(report));
+            if (whole.total(Report.Count.WRITTEN) > 0) {
+                DeadLettersCommand.resolveWritten(properties);
+            }
             return isFine(report) ? JanusGraphCdc.FINE : JanusGraphCdc.FOUND_PROBLEM;
         }
     }

@@ -76,10 +76,11 @@ final class StatusCommand extends WorkerFile {
                         "index",
                         String.format(
                                 Locale.ROOT,
-                                "%s: %s documents, %,d dead letters",
+                                "%s: %s documents, %,d dead letters, %s",
                                 index.name(),
                                 index.documents() == null ? "?" : String.format(Locale.ROOT, "%,d", index.documents()),
-                                index.deadLetters())));
+                                index.deadLetters(),
+                                index.state())));
         line.accept("dead letters", status.deadLetters());
         line.accept("last sweep", Objects.requireNonNullElse(status.lastSweep(), "none has finished yet"));
         status.problems().forEach(problem -> line.accept("PROBLEM", problem));

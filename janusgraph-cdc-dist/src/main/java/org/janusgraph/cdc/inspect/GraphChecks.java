@@ -11,10 +11,6 @@ import java.util.TreeSet;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;
-import org.janusgraph.cdc.schema.ManagedIndex;
-import org.janusgraph.cdc.schema.SchemaWatcher;
-import org.janusgraph.cdc.write.IndexMissingException;
-import org.janusgraph.cdc.write.elasticsearch.SearchIndexView;
 
 /** The links that need only the graph. */
 record GraphChecks(GraphConnection graph) {
@@ -53,36 +49,32 @@ record GraphChecks(GraphConnection graph) {
                 : Finding.fail("changes were lost: " + needed, "Run janusgraph-cdc repair.");
     }
 
-    private String withoutCdc() {
-        List<String> names = new SchemaWatcher(
-                        graph, state -> graph.storedSettings().backingIndexes())
-                .read().indexes().stream().map(ManagedIndex::name).toList();
-        return names.isEmpty() ? "none is defined yet" : names + " are defined, and not under CDC yet";
-    }
-
+    /** Until some are under CDC, it looks at all that could be. */
     Finding indexes() {
-        try (Engine engine = new Engine(graph, Retrier.none())) {
-            List<String> fine = new ArrayList<>();
-            List<String> broken = new ArrayList<>();
-            for (ManagedIndex index : engine.schema().read().indexes()) {
-                try {
-                    Set<String> unmapped = engine.view(index)
-                            .map(SearchIndexView::unmappedFields)
-                            .orElse(Set.of());
-                    if (unmapped.isEmpty()) {
-                        fine.add(String.format(Locale.ROOT, "%s (%,d documents)", index.name(), engine.count(index)));
-                    } else {
-                        broken.add(index.name() + " has no mapping for " + unmapped);
-                    }
-                } catch (IndexMissingException e) {
-                    broken.add(e.getMessage());
+        boolean adopted = !graph.storedSettings().managedBackingIndexes().isEmpty();
+        try (Engine engine = adopted ? new Engine(graph, Retrier.none()) : Engine.ofAllIndexes(graph, Retrier.none())) {
+            List<String> lines = new ArrayList<>();
+            boolean fine = true;
+            for (IndexHealth index : IndexHealth.ofAll(engine)) {
+                fine &= index.problems().isEmpty();
+                lines.addAll(index.problems());
+                if (index.problems().isEmpty()) {
+                    lines.add(index.name() + " (" + index.state()
+                            + (index.documents() == null
+                                    ? ""
+                                    : String.format(Locale.ROOT, ", %,d documents", index.documents()))
+                            + ")");
                 }
             }
-            return broken.isEmpty()
-                    ? Finding.ok(fine.isEmpty() ? withoutCdc() : String.join(", ", fine))
+            return fine
+                    ? Finding.ok(
+                            lines.isEmpty()
+                                    ? "none is defined yet"
+                                    : String.join(", ", lines) + (adopted ? "" : " are defined, and not under CDC yet"))
                     : Finding.fail(
-                            String.join("; ", broken),
-                            "Run janusgraph-cdc repair. If the index is another graph's, change index.[X].index-name.");
+                            String.join("; ", lines),
+                            "Start the index's server, or correct index.[X].* in the graph's properties. Open or unblock the index."
+                                    + " If it is missing, run janusgraph-cdc repair. If it is another graph's, change index.[X].index-name.");
         }
     }
 }

@@ -21,6 +21,9 @@ public record Status(
         List<String> problems) {
     public record Worker(String host, String clientId, List<Integer> partitions) {}
 
-    /** @param documents null if the index does not answer */
-    public record Index(String name, @Nullable Long documents, long deadLetters) {}
+    /**
+     * @param state the statuses of its keys, such as {@code ENABLED} or {@code INSTALLED+ENABLED}
+     * @param documents null if the index does not answer, or is disabled
+     */
+    public record Index(String name, String state, @Nullable Long documents, long deadLetters) {}
 }

@@ -23,9 +23,6 @@ import org.janusgraph.cdc.deadletter.DeadLetterTopic;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.graph.GraphConnection;
-import org.janusgraph.cdc.schema.ManagedIndex;
-import org.janusgraph.cdc.write.IndexMissingException;
-import org.jspecify.annotations.Nullable;
 
 /** Works the status out from Kafka, the graph and the index, so that it is true with every worker dead too. */
 public final class StatusReader implements AutoCloseable {
@@ -87,10 +84,13 @@ public final class StatusReader implements AutoCloseable {
         graph.storedSettings()
                 .repairsNeeded()
                 .forEach((index, reason) -> problems.add("A repair is needed for index." + index + ": " + reason));
-        List<Status.Index> indexes = engine.schema().read().indexes().stream()
+        List<IndexHealth> health = IndexHealth.ofAll(engine);
+        health.forEach(index -> problems.addAll(index.problems()));
+        List<Status.Index> indexes = health.stream()
                 .map(index -> new Status.Index(
                         index.name(),
-                        count(index, problems),
+                        index.state(),
+                        index.documents(),
                         letters.stream()
                                 .filter(letter -> index.name().equals(letter.index()))
                                 .count()))
@@ -120,15 +120,6 @@ public final class StatusReader implements AutoCloseable {
                         .map(written -> ages.add(Comparators.max(Duration.ZERO, Duration.between(written, now))))
                         .orElse(false));
         return ages.stream().max(Comparator.naturalOrder());
-    }
-
-    private @Nullable Long count(ManagedIndex index, List<String> problems) {
-        try {
-            return engine.count(index);
-        } catch (OutageException | IndexMissingException e) {
-            problems.add("Cannot count " + index.name() + ": " + e.getMessage());
-            return null;
-        }
     }
 
     @Override

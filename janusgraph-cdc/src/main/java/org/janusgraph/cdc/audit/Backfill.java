@@ -20,8 +20,11 @@ final class Backfill {
     private final List<ManagedIndex> indexes;
     private final ElementScanner scanner;
     private final Pace pace;
+    private final Fingerprints seen;
 
-    Backfill(Engine engine, List<ManagedIndex> indexes, Pace pace) {
+    /** @param seen takes the id of each document that the graph calls for */
+    Backfill(Engine engine, List<ManagedIndex> indexes, Pace pace, Fingerprints seen) {
+        this.seen = seen;
         this.engine = engine;
         this.indexes = indexes;
         this.scanner = engine.scanner(indexes);
@@ -39,7 +42,10 @@ final class Backfill {
                     List<ManagedIndex> holding = indexes.stream()
                             .filter(index -> hasDocument(read, index))
                             .collect(Collectors.toList());
-                    holding.forEach(index -> documents.merge(index, 1L, Long::sum));
+                    for (ManagedIndex index : holding) {
+                        documents.merge(index, 1L, Long::sum);
+                        seen.add(index, read.change().element().documentId());
+                    }
                     if (!holding.isEmpty()) {
                         read.change().narrowTo(holding);
                         wanted.add(read);

@@ -2,6 +2,7 @@ package org.janusgraph.cdc.audit;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Doubles;
 import java.time.Duration;
@@ -16,20 +17,20 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.apply.Outcome;
-import org.janusgraph.cdc.change.Change;
-import org.janusgraph.cdc.change.ChangeSet;
 import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.graph.Neighbour;
 import org.janusgraph.cdc.graph.TokenRange;
 import org.janusgraph.cdc.read.Document;
 import org.janusgraph.cdc.read.ElementRead;
 import org.janusgraph.cdc.read.ElementScanner;
 import org.jspecify.annotations.Nullable;
 
-/** Compares in both directions, looks again at each difference, and reports the ones that lasted. */
+/** Compares in both directions, and hands each difference on for a second look. */
 final class Comparison {
     private static final int MAX_WAITING_SUSPECTS = 100_000;
     private static final int SCROLL_PAGE = 2_000;
@@ -42,29 +43,46 @@ final class Comparison {
     private final List<Inspector> inspectors;
     private final ElementScanner scanner;
     private final Pace pace;
-    private final @Nullable Consumer<Outcome> repaired;
+private final boolean mayDeleteAny;
+    private final Map<Inspector, Ownership> ownership = new HashMap<>();
+    private final Map<Inspector, SecondLook> secondLooks = new HashMap<>();
     private final Preview preview = new Preview();
     /** The ids of the documents whose elements the scan of the graph has met. */
-    private final Fingerprints seen = new Fingerprints();
+    final Fingerprints seen = new Fingerprints();
 
     private final Semaphore waiting = new Semaphore(MAX_WAITING_SUSPECTS);
-    private final Executor later;
 
-    /** @param repaired null to change nothing */
+    /**
+ * @param repaired null to change nothing
+ * @param mayDeleteAny whether to delete whatever is not known to be another graph's
+ */
     Comparison(
             Engine engine,
             ScanOptions options,
             List<Inspector> inspectors,
             Pace pace,
             Executor threads,
-            @Nullable Consumer<Outcome> repaired) {
+            @Nullable Consumer<Outcome> repaired, boolean mayDeleteAny) {
+this.mayDeleteAny = mayDeleteAny;
         this.engine = engine;
         this.options = options;
         this.inspectors = inspectors;
         this.scanner = engine.scanner(Lists.transform(inspectors, inspector -> inspector.index));
         this.pace = pace;
-        this.repaired = repaired;
-        this.later = CompletableFuture.delayedExecutor(options.settleTime.toMillis(), TimeUnit.MILLISECONDS, threads);
+        Executor later =
+                CompletableFuture.delayedExecutor(options.settleTime.toMillis(), TimeUnit.MILLISECONDS, threads);
+        Supplier<List<Neighbour>> neighbours =
+                Suppliers.memoize(() -> engine.retrier().get(() -> Neighbour.allOf(engine.graph())));
+        for (Inspector inspector : inspectors) {
+            Ownership owner = new Ownership(engine, inspector, neighbours, mayDeleteAny);
+            ownership.put(inspector, owner);
+            secondLooks.put(inspector, new SecondLook(engine, inspector, owner, later, repaired));
+        }
+    }
+
+    /** Whether another keyspace's graph has an index of the same name. */
+    boolean mayBeShared(Inspector inspector) {
+        return requireNonNull(ownership.get(inspector)).mayBeShared();
     }
 
     /** Run before the graph's parts, these spare them most fetches. Only a whole scan at full speed gains from that. */
@@ -72,25 +90,34 @@ final class Comparison {
         if (options.sample || options.shards > 1 || Double.isFinite(options.rate)) {
             return List.of();
         }
-        return perSlice((inspector, slice, slices) -> new Part(
-                "preview",
-                report -> CompletableFuture.runAsync(() -> preview.read(inspector, slice, slices), Runnable::run)));
+        return perSlice(
+                inspectors,
+                (inspector, slice, slices) -> new Part(
+                        "preview",
+                        report -> CompletableFuture.runAsync(
+                                () -> preview.read(inspector, slice, slices), Runnable::run)));
     }
 
     /** Best run after the graph's parts, since each element that those have met spares these a read. */
     List<Part> indexParts() {
-        return perSlice((inspector, slice, slices) -> new Part(
-                "index " + inspector.index.id() + " " + slice + "/" + slices,
-                report -> scanIndex(inspector, slice, slices, report)));
+        return indexParts(inspectors);
+    }
+
+    List<Part> indexParts(List<Inspector> some) {
+        return perSlice(
+                some,
+                (inspector, slice, slices) -> new Part(
+                        "index " + inspector.index.id() + " " + slice + "/" + slices,
+                        report -> scanIndex(inspector, slice, slices, report)));
     }
 
     private interface SliceWork {
         Part partFor(Inspector inspector, int slice, int slices);
     }
 
-    private List<Part> perSlice(SliceWork work) {
+    private List<Part> perSlice(List<Inspector> some, SliceWork work) {
         List<Part> parts = new ArrayList<>();
-        for (Inspector inspector : inspectors) {
+        for (Inspector inspector : some) {
             if (inspector.isAbsent()) {
                 continue;
             }
@@ -127,7 +154,10 @@ final class Comparison {
         int expected = 0;
         for (ElementRead read : reads) {
             Document document = inspector.documentOf(read, report);
-            if (document != null && !document.isEmpty()) {
+            if (document == null && read.change().isCertain(inspector.index)) {
+                // It was reported as unreadable, and once is enough.
+                seen.add(inspector.index, read.change().element().documentId());
+            } else if (document != null && !document.isEmpty()) {
                 String id = read.change().element().documentId();
                 seen.add(inspector.index, id);
                 check.add(read.change(), id, document);
@@ -158,97 +188,85 @@ final class Comparison {
     }
 
     private List<Suspect> orphans(Inspector inspector, List<String> documentIds, Report report) {
-        List<Change> unmet = new ArrayList<>();
-        int met = 0;
+        List<Element> unmet = new ArrayList<>();
+        List<String> strange = new ArrayList<>();
+int met = 0;
         for (String id : documentIds) {
             if (seen.contains(inspector.index, id)) {
                 met++;
                 continue;
             }
-            Change change = inspector.changeOf(id);
-            if (change == null && options.shard == 1) {
-                report.add(
-                        inspector.index.name(),
-                        Report.Count.FAILED,
-                        id,
-                        "no element of this graph can have this document id");
-            } else if (change != null
-                    && options.range().contains(change.element().row())) {
-                unmet.add(change);
+            Element element = inspector.elementOf(id);
+            if (element == null && options.shard == 1) {
+                strange.add(id);
+} else if (element != null && options.range().contains(element.row())) {
+                unmet.add(element);
             }
         }
-        report.add(inspector.index.name(), Report.Count.HELD, met + unmet.size());
+        dealWithStrange(inspector, strange, report);
+report.add(inspector.index.name(), Report.Count.HELD, met + unmet.size());
         if (unmet.isEmpty()) {
             return List.of();
         }
         pace.admit(unmet.size());
         // The scan of the graph reports on the elements that exist.
-        List<Suspect> suspects = inspector.look(unmet, new Report());
-        suspects.removeIf(suspect -> suspect.kind != Report.Count.ORPHANED);
-        return suspects;
+        return inspector.orphansAmong(unmet, report);
     }
 
-    private CompletableFuture<?> confirmLater(Inspector inspector, List<Suspect> suspects, Report report) {
+    /** Some name an element in a way that its writers do not, such as with another delimiter. */
+private void dealWithStrange(Inspector inspector, List<String> documentIds, Report report) {
+  String index = inspector.index.name();
+  List<String> misspelt = new ArrayList<>();
+  for (String id : documentIds) {
+    if (inspector.elementIn(id) == null) {
+      report.add(index, Report.Count.FAILED, id, "no element of this graph can have this document id");
+    } else if (mayDeleteAny && !mayBeShared(inspector)) {
+      misspelt.add(id);
+    } else {
+      report.add(index, Report.Count.FAILED, id, "this graph spells that element's id differently. To delete it, run repair with --allow-mass-delete");
+    }
+  }
+  if (!misspelt.isEmpty()) {
+    engine.retrier().run(() -> inspector.view.deleteUnfenced(misspelt));
+    report.add(index, Report.Count.ORPHANED, misspelt.size());
+    report.add(index, Report.Count.WRITTEN, misspelt.size());
+  }
+}
+
+private CompletableFuture<?> confirmLater(Inspector inspector, List<Suspect> suspects, Report report) {
         if (suspects.isEmpty()) {
             return CompletableFuture.completedFuture(true);
         }
         while (!waiting.tryAcquire(suspects.size())) {
             engine.retrier().sleep(Duration.ofMillis(20));
         }
-        return CompletableFuture.supplyAsync(() -> confirm(inspector, suspects, report), later)
-                // With CDC off, no worker follows up on a commit whose own write crossed ours.
-                .thenCompose(written -> written.isEmpty() || inspector.managed
-                        ? CompletableFuture.completedFuture(written)
-                        : CompletableFuture.supplyAsync(() -> confirm(inspector, written, new Report()), later))
+        return requireNonNull(secondLooks.get(inspector))
+                .take(suspects, report)
                 .whenComplete((done, failure) -> waiting.release(suspects.size()));
     }
 
-    /** Returns the ones that it wrote. That includes busy ones, whose drift may never look the same twice. */
-    private List<Suspect> confirm(Inspector inspector, List<Suspect> suspects, Report report) {
-        Map<Element, Suspect> before = new HashMap<>();
-        suspects.forEach(suspect -> before.put(suspect.change.element(), suspect));
-        List<Suspect> differing = inspector.look(Lists.transform(suspects, suspect -> suspect.change), report);
-        ChangeSet changes = new ChangeSet();
-        for (Suspect now : differing) {
-            changes.add(now.change);
-            if (now.confirms(requireNonNull(before.get(now.change.element())))) {
-                report.add(now.index.name(), now.kind, now.change.element(), String.join(", ", now.fields.keySet()));
-            }
-        }
-        if (repaired == null || differing.isEmpty()) {
-            return List.of();
-        }
-        long count = changes.size();
-        Outcome outcome = engine.apply(changes);
-        Findings.record(outcome, Map.of(inspector.index, count), report);
-        repaired.accept(outcome);
-        return differing;
-    }
-
     /** Most of an index having no elements is what a wrong keyspace looks like. Says so, if that is the case. */
-    Optional<String> massDeleteWarning() {
-        for (Inspector inspector : inspectors) {
-            List<String> ids = engine.retrier()
-                    .get(() -> inspector.view.count() == 0 ? List.of() : inspector.view.randomIds(SAMPLE_SIZE));
-            List<Change> known = ids.stream()
-                    .map(inspector::changeOf)
-                    .filter(Objects::nonNull)
-                    .collect(Collectors.toList());
-            long orphans = ids.size()
-                    - known.size()
-                    + inspector.look(known, new Report()).stream()
-                            .filter(suspect -> suspect.kind == Report.Count.ORPHANED)
-                            .count();
-            if (orphans >= MIN_MASS_DELETE && orphans * 2 > ids.size()) {
-                return Optional.of(String.format(
-                        "%d of %d sampled documents of the index %s have no element in keyspace %s. If that is the right keyspace, run repair with --allow-mass-delete.",
-                        orphans,
-                        ids.size(),
-                        inspector.index.name(),
-                        engine.graph().keyspace()));
-            }
+    Optional<String> massDeleteWarning(Inspector inspector) {
+        List<String> ids = engine.retrier()
+                .get(() -> inspector.view.count() == 0 ? List.of() : inspector.view.randomIds(SAMPLE_SIZE));
+        List<Element> known =
+                ids.stream().map(inspector::elementOf).filter(Objects::nonNull).collect(Collectors.toList());
+        List<Suspect> found = inspector.orphansAmong(known, new Report());
+        Ownership owner = requireNonNull(ownership.get(inspector));
+        // What it learns here protects the documents that the scan meets first.
+        owner.objections(found);
+        int orphans = ids.size() - known.size() + found.size();
+        if (orphans < MIN_MASS_DELETE || orphans * 2 <= ids.size()) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        if (mayDeleteAny) {
+            return owner.otherKeyspace()
+                    .map(other -> "the search index of " + inspector.index.name()
+                            + " belongs to another graph, in keyspace " + other + ".");
+        }
+        return Optional.of(String.format(
+                "%d of %d sampled documents of the index %s have no element in keyspace %s. If that is the right keyspace, run repair with --allow-mass-delete.",
+                orphans, ids.size(), inspector.index.name(), engine.graph().keyspace()));
     }
 
     private static boolean hasSucceeded(CompletableFuture<?> work) {

@@ -1,14 +1,23 @@
 package org.janusgraph.cdc.audit;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.Element;
@@ -18,6 +27,7 @@ import org.janusgraph.cdc.read.ElementRead;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.write.elasticsearch.DocumentSource;
 import org.janusgraph.cdc.write.elasticsearch.SearchIndexView;
+import org.janusgraph.cdc.write.elasticsearch.StoredForm;
 import org.janusgraph.graphdb.internal.ElementCategory;
 import org.jspecify.annotations.Nullable;
 
@@ -32,14 +42,14 @@ final class Inspector {
     final boolean managed;
 
     private final Engine engine;
-    private final boolean rewritten;
+    private final Supplier<StoredForm> form;
     private volatile boolean absent;
 
     Inspector(Engine engine, ManagedIndex index, SearchIndexView view, boolean managed) {
         this.engine = engine;
         this.index = index;
         this.view = view;
-        this.rewritten = view.isRewritten();
+        this.form = Suppliers.memoize(() -> engine.retrier().get(view::storedForm));
         this.managed = managed;
     }
 
@@ -50,6 +60,11 @@ final class Inspector {
 
     boolean isAbsent() {
         return absent;
+    }
+
+    /** Whether a document can be wrong in a way that no comparison shows. */
+    boolean isPartlyBlind() {
+        return form.get().hidesFields();
     }
 
     /** What the read calls for in this index, if anything. An element that cannot be read is reported and never judged. */
@@ -70,11 +85,13 @@ final class Inspector {
         final Change change;
         final String id;
         final DocumentSource expected;
+        final boolean elementIsGone;
 
-        Doubt(Change change, String id, DocumentSource expected) {
+        Doubt(Change change, String id, DocumentSource expected, boolean elementIsGone) {
             this.change = change;
             this.id = id;
             this.expected = expected;
+            this.elementIsGone = elementIsGone;
         }
     }
 
@@ -96,7 +113,7 @@ final class Inspector {
             try {
                 DocumentSource expected = view.expected(document);
                 if (!cleared.test(id, expected)) {
-                    doubts.add(new Doubt(change, id, expected));
+                    doubts.add(new Doubt(change, id, expected, document.isGone()));
                     bytes += document.bytes();
                 }
             } catch (UnreadableException e) {
@@ -116,34 +133,88 @@ final class Inspector {
             while (!doubts.isEmpty()) {
                 List<DocumentSource> fetched = fetchFirst(Lists.transform(doubts, doubt -> doubt.id));
                 List<Doubt> answered = doubts.subList(0, fetched.size());
-                Streams.forEachPair(answered.stream(), fetched.stream(), this::judge);
+                judge(answered, fetched);
                 answered.clear();
             }
             bytes = 0;
         }
 
-        private void judge(Doubt doubt, DocumentSource actual) {
-            DocumentSource expected = doubt.expected;
-            Map<String, Integer> fields = expected.differences(actual, managed);
-            Report.Count kind = actual.isEmpty()
-                    ? Report.Count.MISSING
-                    : expected.isEmpty() ? Report.Count.ORPHANED : Report.Count.STALE;
-            if (!fields.isEmpty() && !(rewritten && kind == Report.Count.STALE)) {
-                suspects.add(new Suspect(doubt.change, index, kind, fields));
+        private void judge(List<Doubt> some, List<DocumentSource> held) {
+            Map<String, Suspect> differing = new LinkedHashMap<>();
+            Map<String, DocumentSource> sent = new HashMap<>();
+            Map<String, DocumentSource> stored = new HashMap<>();
+            Streams.forEachPair(some.stream(), held.stream(), (doubt, actual) -> {
+                Suspect suspect = differences(doubt, actual);
+                if (!suspect.fields.isEmpty()) {
+                    differing.put(doubt.id, suspect);
+                    if (!doubt.expected.isEmpty() && form.get().hasPipelines()) {
+                        sent.put(doubt.id, doubt.expected);
+                        stored.put(doubt.id, actual);
+                    }
+                }
+            });
+            if (!sent.isEmpty()) {
+                Map<String, DocumentSource> first =
+                        engine.retrier().get(() -> form.get().afterPipelines(sent));
+                Map<String, DocumentSource> second =
+                        engine.retrier().get(() -> form.get().afterPipelines(sent));
+                stored.forEach((id, actual) -> excuse(
+                        requireNonNull(differing.get(id)),
+                        actual,
+                        requireNonNull(first.get(id)),
+                        requireNonNull(second.get(id))));
             }
+            differing.values().stream()
+                    .filter(suspect -> !suspect.fields.isEmpty())
+                    .forEach(suspects::add);
         }
     }
 
-    private List<DocumentSource> fetchFirst(List<String> ids) {
+    private Suspect differences(Doubt doubt, DocumentSource actual) {
+        // In such an index, a document that shows none of our fields is not thereby empty.
+        boolean opaque = form.get().hasPipelines() || isPartlyBlind();
+        Map<String, Integer> fields = doubt.expected.differences(actual, managed);
+        if (opaque ? !actual.exists() : actual.isEmpty()) {
+            return new Suspect(doubt.change, index, Report.Count.MISSING, fields);
+        }
+        fields.keySet().removeIf(form.get()::hides);
+        if (!doubt.expected.isEmpty()) {
+            return new Suspect(doubt.change, index, Report.Count.STALE, fields);
+        }
+        if (opaque && (doubt.elementIsGone || actual.isBlank())) {
+            fields.put("_id", 0);
+        }
+        return new Suspect(doubt.change, index, Report.Count.ORPHANED, fields);
+    }
+
+    /** A field is right if it is what the pipelines make, or if they make something else of it each time. */
+    private static void excuse(Suspect suspect, DocumentSource actual, DocumentSource made, DocumentSource madeAgain) {
+        if (!actual.exists() && made.exists()) {
+            return;
+        }
+        suspect.fields.keySet().retainAll(made.differences(actual, false).keySet());
+        suspect.fields.keySet().removeAll(made.differences(madeAgain, false).keySet());
+    }
+
+    List<DocumentSource> fetchFirst(List<String> ids) {
         return absent
-                ? Collections.nCopies(ids.size(), view.expected(Document.NONE))
+                ? Collections.nCopies(ids.size(), view.absent())
                 : engine.retrier().get(() -> view.fetchFirst(ids));
     }
 
     /** Reads the elements as they are now, and compares them. */
     List<Suspect> look(List<Change> changes, Report report) {
+        return look(changes, report, id -> {});
+    }
+
+    private List<Suspect> look(List<Change> changes, Report report, Consumer<String> compared) {
         return engine.retrier().get(() -> {
-            Check check = new Check((id, expected) -> false, report);
+            Check check = new Check(
+                    (id, expected) -> {
+                        compared.accept(id);
+                        return false;
+                    },
+                    report);
             engine.read(changes, read -> {
                 Document document = documentOf(read, report);
                 if (document != null) {
@@ -154,21 +225,69 @@ final class Inspector {
         });
     }
 
-    /** The element that a document of this index stands for, or null if no element of this graph could have it. */
+    /** The element that has such an id, or null if no element of any graph could. */
     @Nullable
-    Change changeOf(String documentId) {
-        try {
-            Element element = Element.ofDocument(engine.graph().ids(), documentId);
-            boolean fits = element.isVertex()
-                    ? index.category() == ElementCategory.VERTEX
-                    : index.holdsRelationsOf(engine.retrier()
-                            .get(() -> engine.schema().types().get(element.typeId()))
-                            .longId());
-            return fits && element.documentId().equals(documentId)
-                    ? Change.ofDocuments(element, Set.of(index.id()), List.of())
-                    : null;
-        } catch (UnreadableException e) {
+    Element elementOf(String documentId) {
+ Element element = elementIn(documentId);
+ return element != null && element.documentId().equals(documentId) ? element : null;
+}
+
+/** The same, however the id is spelt. */
+@Nullable Element elementIn(String documentId) {
+ try {
+  return Element.ofDocument(engine.graph().ids(), documentId);
+} catch (UnreadableException e) {
             return null;
         }
+    }
+
+    /** Whether the element, if it existed, could have a document in this index. */
+    boolean admits(Element element) {
+        return element.isVertex()
+                ? index.category() == ElementCategory.VERTEX
+                : index.holdsRelationsOf(element.typeId()) && hasKnownType(element);
+    }
+
+    boolean hasKnownType(Element relation) {
+        try {
+            return engine.retrier().get(() -> engine.schema().types().get(relation.typeId())) != null;
+        } catch (UnreadableException e) {
+            return false;
+        }
+    }
+
+    Change changeOf(Element element) {
+        return Change.ofDocuments(element, Set.of(index.id()), List.of());
+    }
+
+    /** Those of the elements that have a document and should have none. */
+    List<Suspect> orphansAmong(List<Element> elements, Report report) {
+        List<Suspect> orphans = new ArrayList<>();
+        List<Change> admitted = new ArrayList<>();
+        for (Element element : elements) {
+            if (admits(element)) {
+                admitted.add(changeOf(element));
+            } else {
+                orphans.add(new Suspect(changeOf(element), index, Report.Count.ORPHANED, Map.of("_id", 0)));
+            }
+        }
+        look(admitted, report).stream()
+                .filter(suspect -> suspect.kind == Report.Count.ORPHANED)
+                .forEach(orphans::add);
+        return orphans;
+    }
+
+    /** The ids of those documents that are as the graph calls for. */
+    Set<String> rightAmong(List<String> documentIds) {
+        List<Change> changes = documentIds.stream()
+                .map(this::elementOf)
+                .filter(Objects::nonNull)
+                .filter(this::admits)
+                .map(this::changeOf)
+                .collect(Collectors.toList());
+        Set<String> right = new HashSet<>();
+        look(changes, new Report(), right::add)
+                .forEach(suspect -> right.remove(suspect.change.element().documentId()));
+        return right;
     }
 }

@@ -28,9 +28,9 @@ public final class Part {
                 .collect(Collectors.toList());
     }
 
-    /** The same work as a second pass, whose findings the first has counted already. */
-    Part asRecheck() {
-        return new Part("recheck " + name, report -> work.apply(new Report()));
+    /** The same work under another name, for a job that has two passes over the graph. */
+    Part prefixed(String prefix) {
+        return new Part(prefix + name, work);
     }
 
     public CompletableFuture<Report> run() {

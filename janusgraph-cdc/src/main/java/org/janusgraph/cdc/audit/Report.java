@@ -31,7 +31,7 @@ public final class Report {
         ORPHANED,
         /** Documents written or deleted. */
         WRITTEN,
-        /** Unreadable or refused, and so left as they were. */
+        /** Unreadable, refused or perhaps another graph's, and so left as they were. An index can fail as a whole too. */
         FAILED;
 
         public String label() {
@@ -77,6 +77,31 @@ public final class Report {
                         .put("kind", count.label())
                         .put("element", element.toString())
                         .put("detail", detail));
+    }
+
+    /** Counts one failure that is about no single document. */
+    void failIndex(String index, String reason) {
+        add(index, Count.FAILED, "the index", reason);
+    }
+
+    /** Takes the failures of a second pass, for the indexes in which the first found none that could be the same. */
+    synchronized void addFirstFailures(Report second) {
+        for (String index : second.indexes()) {
+            if (second.isIncomplete(index)) {
+                markIncomplete(index);
+            }
+            if (count(index, Count.FAILED) == 0) {
+                add(index, Count.FAILED, second.count(index, Count.FAILED));
+                second.failures(index).forEach(example -> addExample(index, example.json));
+            }
+        }
+    }
+
+    /** The examples of that kind. */
+    public List<Example> failures(String index) {
+        return examples(index).stream()
+                .filter(example -> example.json.path("kind").asText().equals(Count.FAILED.label()))
+                .collect(Collectors.toList());
     }
 
     /** Some of the graph could not even be listed. */

@@ -6,6 +6,8 @@ import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -18,11 +20,13 @@ import org.jspecify.annotations.Nullable;
 final class ResumeFile {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int VERSION = 1;
+    private static final Duration MAX_AGE = Duration.ofDays(1);
 
     private final @Nullable Path file;
     private final String job;
     private final Set<String> done = new TreeSet<>();
-    private final Report report = new Report();
+    private Report report = new Report();
+    private Duration age = Duration.ZERO;
 
     /** @param job says all that decides the result, so that another job's file is never carried on from */
     ResumeFile(@Nullable Path file, String job) {
@@ -35,6 +39,7 @@ final class ResumeFile {
                     throw new IOException("it is not a resume file of format " + VERSION);
                 }
                 if (saved.path("job").asText().equals(job)) {
+                    age = Duration.between(Files.getLastModifiedTime(file).toInstant(), Instant.now());
                     saved.path("done").forEach(part -> done.add(part.asText()));
                     report.addAll(new Report(saved.withObjectProperty("indexes")));
                 }
@@ -42,6 +47,27 @@ final class ResumeFile {
                 throw unusable(file, e);
             }
         }
+    }
+
+    /** Whether an earlier run found nothing wrong, and lately. Anything else it found may have been mended since. */
+    synchronized boolean isRecentAndClean() {
+        return age.compareTo(MAX_AGE) < 0 && report.drift() + report.total(Report.Count.FAILED) == 0;
+    }
+
+    synchronized boolean isEmpty() {
+        return done.isEmpty();
+    }
+
+    /** Forgets what an earlier run did and found. Returns the parts that it had done. */
+    synchronized Set<String> forget() {
+        Set<String> parts = Set.copyOf(done);
+        done.clear();
+        report = new Report();
+        return parts;
+    }
+
+    synchronized void addFirstFailures(Report second) {
+        report.addFirstFailures(second);
     }
 
     synchronized boolean isDone(String part) {
@@ -65,7 +91,7 @@ final class ResumeFile {
     }
 
     /** Ends the job, so that the next one starts afresh. */
-    Report close() {
+    synchronized Report close() {
         discard(file);
         return report;
     }

@@ -26,9 +26,8 @@ public final class GivenIds {
         List<Object> meanings = new ArrayList<>(2);
         if (id instanceof RelationIdentifier) {
             meanings.add(id);
-        } else if (id instanceof String && ((String) id).contains(RelationIdentifier.TOSTRING_DELIMITER)) {
-            // No vertex id may hold the delimiter.
-            meanings.add(RelationIdentifier.parse((String) id));
+        } else if (id instanceof String && graph.ids().hasDelimiter((String) id)) {
+            meanings.add(GraphIds.parseDocumentId((String) id));
         } else if (id instanceof String || id instanceof Number) {
             Long number = Longs.tryParse(id.toString());
             if (number != null && number > 0 && graph.ids().isUserVertexId(number)) {

@@ -121,8 +121,8 @@ public final class DeadLetter {
         return part.isMissingNode() ? null : Base64.getDecoder().decode(part.asText());
     }
 
-    /** Letters with the same identity report the same problem. */
+    /** Letters with the same identity report the same problem. It is their key in the topic. */
     String identity() {
-        return index() + " " + json.path("document").asText(subject());
+        return index() == null ? subject() : index() + " " + documentId();
     }
 }

@@ -2,46 +2,40 @@ package org.janusgraph.cdc.deadletter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.RateLimiter;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 import org.janusgraph.cdc.config.KafkaSettings;
 import org.janusgraph.cdc.config.WorkerSettings;
 import org.janusgraph.cdc.consume.TopicWriter;
-import org.janusgraph.cdc.failure.OutageException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * A compacted topic, so that a letter stays until it is resolved. Each letter has a key of its own: resolving one can
- * then never erase a newer one about the same document.
- */
+/** A compacted topic with one key for each problem, so that a letter stays until it is resolved, and only the latest. */
 public final class DeadLetterTopic implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DeadLetterTopic.class);
-    private static final Duration TIMEOUT = Duration.ofSeconds(20);
+
+    /** About 30 MB. */
+    private static final int MAX_FOLLOWED = 20_000;
 
     private final KafkaSettings kafka;
     private final String topic;
-    private final String server;
+
     private final RateLimiter warnings = RateLimiter.create(0.1);
     private final TopicWriter writer;
+    private @Nullable LetterReader follower;
+    private boolean closed;
 
-    /** The latest letter about one problem, and the keys of all letters about it. */
+    /** The latest letter about one problem, and the keys of all letters about it: 0.1.0 gave each a random one. */
     public static final class Problem {
         private final List<String> keys = new ArrayList<>();
         private DeadLetter latest;
@@ -58,7 +52,7 @@ public final class DeadLetterTopic implements AutoCloseable {
     public DeadLetterTopic(WorkerSettings settings) {
         this.kafka = settings.kafka();
         this.topic = settings.deadLetterTopic();
-        this.server = "Kafka topic " + topic;
+
         this.writer = new TopicWriter(
                 kafka,
                 new NewTopic(topic, Optional.of(1), Optional.empty())
@@ -70,10 +64,7 @@ public final class DeadLetterTopic implements AutoCloseable {
         if (letters.isEmpty()) {
             return;
         }
-        writer.send(
-                letters,
-                letter -> UUID.randomUUID().toString(),
-                letter -> letter.toJson().getBytes(UTF_8));
+        writer.send(letters, DeadLetter::identity, letter -> letter.toJson().getBytes(UTF_8));
         if (warnings.tryAcquire()) {
             // The reason can quote a property value, so it stays out of the log.
             LOG.warn(
@@ -84,6 +75,17 @@ public final class DeadLetterTopic implements AutoCloseable {
         }
     }
 
+    /** For work that meets the same refusals again and again. */
+    public void publishUnlessListed(List<DeadLetter> letters) {
+        if (!letters.isEmpty()) {
+            Map<String, DeadLetter> listed = follower().read();
+            publish(letters.stream()
+                    .filter(letter -> !listed.containsKey(letter.identity()))
+                    .collect(Collectors.toList()));
+        }
+    }
+
+    /** This erases a letter that was published meanwhile too, so look at each document once more afterwards. */
     public void resolve(Collection<Problem> problems) {
         if (!problems.isEmpty()) {
             writer.send(
@@ -95,26 +97,28 @@ public final class DeadLetterTopic implements AutoCloseable {
 
     /** The unresolved problems, oldest first. */
     public List<Problem> read() {
-        Map<String, DeadLetter> letters = new LinkedHashMap<>();
-        try (Consumer<byte[], byte[]> reader = kafka.openReader()) {
-            List<TopicPartition> partitions = Lists.transform(
-                    reader.partitionsFor(topic, TIMEOUT), info -> new TopicPartition(topic, info.partition()));
-            reader.assign(partitions);
-            Map<TopicPartition, Long> ends = reader.endOffsets(partitions, TIMEOUT);
-            while (ends.entrySet().stream().anyMatch(end -> reader.position(end.getKey(), TIMEOUT) < end.getValue())) {
-                ConsumerRecords<byte[], byte[]> records = reader.poll(TIMEOUT);
-                if (records.isEmpty()) {
-                    throw new OutageException(server, "no answer within " + TIMEOUT.toSeconds() + " s");
-                }
-                for (ConsumerRecord<byte[], byte[]> record : records) {
-                    String key = record.key() == null ? "" : new String(record.key(), UTF_8);
-                    letters.compute(
-                            key, (same, old) -> record.value() == null ? null : DeadLetter.parse(record.value()));
-                }
-            }
-        } catch (KafkaException e) {
-            throw new OutageException(server, e);
+        try (LetterReader reader = new LetterReader(kafka, topic, letter -> true, Integer.MAX_VALUE)) {
+            return problemsOf(reader.read());
         }
+    }
+
+    /** The oldest unresolved problems with documents. It stays connected, so asking again is cheap. */
+    public List<Problem> refusedDocuments() {
+        return problemsOf(follower().read());
+    }
+
+    private synchronized LetterReader follower() {
+        if (closed) {
+            throw new CancellationException("The worker is stopping");
+        }
+        if (follower == null) {
+            follower = new LetterReader(
+                    kafka, topic, letter -> letter.index() != null && letter.documentId() != null, MAX_FOLLOWED);
+        }
+        return follower;
+    }
+
+    private static List<Problem> problemsOf(Map<String, DeadLetter> letters) {
         Map<String, Problem> problems = new LinkedHashMap<>();
         letters.forEach((key, letter) -> {
             Problem problem = problems.computeIfAbsent(letter.identity(), identity -> new Problem(letter));
@@ -125,7 +129,11 @@ public final class DeadLetterTopic implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         writer.close();
+        if (follower != null && !closed) {
+            follower.close();
+        }
+        closed = true;
     }
 }

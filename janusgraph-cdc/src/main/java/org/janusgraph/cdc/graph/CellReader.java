@@ -32,6 +32,7 @@ import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.diskstorage.cql.CQLStoreManager;
 import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
+import org.janusgraph.diskstorage.util.BufferUtil;
 import org.janusgraph.diskstorage.util.StaticArrayBuffer;
 import org.janusgraph.diskstorage.util.StaticArrayEntry;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,7 @@ public final class CellReader {
     static final String SERVER = "Cassandra";
 
     static final int PAGE_CELLS = 5_000;
+    static final SliceQuery ALL_COLUMNS = new SliceQuery(BufferUtil.zeroBuffer(1), BufferUtil.oneBuffer(128));
 
     /** Cassandra's code for a read that it aborted over the row's tombstones. */
     private static final int TOO_MANY_TOMBSTONES = 1;
@@ -54,16 +56,18 @@ public final class CellReader {
     private static final TypeCodec<List<ByteBuffer>> BLOBS = TypeCodecs.listOf(TypeCodecs.BLOB);
 
     private final CqlSession session;
+    private final String table;
     private final CqlIdentifier keyspace;
     private final ConsistencyLevel quorum;
     private final String select;
     private final PreparedStatement byColumns;
     private final PreparedStatement byRange;
 
-    CellReader(CQLStoreManager store, String table) {
+    CellReader(CQLStoreManager store, CqlIdentifier keyspace, String table) {
+        this.table = table;
         session = store.getSession();
-        keyspace = CqlIdentifier.fromCql(store.getKeyspaceName());
-        quorum = Quorum.of(store.getStorageConfig());
+this.keyspace = keyspace;
+quorum = Quorum.of(store.getStorageConfig());
         boolean ttl = store.getFeatures().hasCellTTL();
         select = String.format(
                 "SELECT key, column1, value%s FROM %s.%s WHERE ",
@@ -77,6 +81,27 @@ public final class CellReader {
     private PreparedStatement prepare(String where) {
         try {
             return session.prepare(select + where);
+        } catch (DriverException e) {
+            throw new OutageException(SERVER, e);
+        }
+    }
+
+    /** The whole of a small table, under any partitioner. */
+    void forEachCell(Consumer<Cell> sink) {
+        BoundStatement all = prepare("column1 >= ? ALLOW FILTERING")
+                .bind(ALL_COLUMNS.getSliceStart().asByteBuffer());
+        for (CellScan scan = new CellScan(this, all); scan.hasNext(); ) {
+            scan.next().forEach(sink);
+        }
+    }
+
+    List<String> keyspacesWithSuchATable() {
+        try {
+            return session.execute(
+                            "SELECT keyspace_name FROM system_schema.tables WHERE table_name = ? ALLOW FILTERING",
+                            table)
+                    .map(row -> requireNonNull(row.getString(0)))
+                    .all();
         } catch (DriverException e) {
             throw new OutageException(SERVER, e);
         }

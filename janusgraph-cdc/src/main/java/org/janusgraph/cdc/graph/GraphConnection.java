@@ -53,6 +53,7 @@ public final class GraphConnection implements AutoCloseable {
     private final Serializer serializer;
     private final GraphIds ids;
     private final CellReader cells;
+    private final CqlIdentifier keyspace;
     private final Map<String, IndexProvider> providers = new ConcurrentHashMap<>();
     private final Closer owned;
     private final Consumer<Consumer<JanusGraph>> withGraph;
@@ -71,9 +72,33 @@ public final class GraphConnection implements AutoCloseable {
         this.storedSettings = new StoredSettings(settings, system.storedSettings(), ids);
         this.progressNotes = new ProgressNotes(system);
         this.serializer = serializer;
-
-        this.cells = new CellReader(store, Backend.EDGESTORE_NAME);
+this.keyspace = CqlIdentifier.fromCql(store.getKeyspaceName());
+this.cells = new CellReader(store, keyspace, Backend.EDGESTORE_NAME);
         this.owned = owned;
+    }
+
+    private GraphConnection(GraphConnection own, CqlIdentifier keyspace, GraphIds ids) {
+        this.withGraph = work -> {
+            throw new UnsupportedOperationException("Another graph is only ever read");
+        };
+        this.settings = own.settings;
+        this.store = own.store;
+        this.storedSettings = own.storedSettings;
+this.progressNotes = own.progressNotes;
+        this.serializer = own.serializer;
+        this.ids = ids;
+        this.keyspace = keyspace;
+        this.cells = new CellReader(store, keyspace, Backend.EDGESTORE_NAME);
+        this.owned = Closer.create();
+    }
+
+    /** For reading the cells of a {@link Neighbour}. */
+    GraphConnection inKeyspace(String name, GraphIds itsIds) {
+        return new GraphConnection(this, CqlIdentifier.fromInternal(name), itsIds);
+    }
+
+    CellReader table(String name) {
+        return new CellReader(store, keyspace, name);
     }
 
     /** Shares the graph's connections, and leaves them open on {@link #close}. */
@@ -241,7 +266,7 @@ public final class GraphConnection implements AutoCloseable {
     }
 
     /** Commits a change of schema. That takes an open graph, so a connection without one opens it for the moment. */
-    public void manage(Consumer<JanusGraphManagement> change) {
+    public void manage(Consumer<JanusGraphManagement> change, Runnable whileStillOpen) {
         withGraph.accept(graph -> {
             JanusGraphManagement mgmt = graph.openManagement();
             try {
@@ -252,6 +277,7 @@ public final class GraphConnection implements AutoCloseable {
                     mgmt.rollback();
                 }
             }
+            whileStillOpen.run();
         });
     }
 
@@ -297,7 +323,7 @@ public final class GraphConnection implements AutoCloseable {
 
     /** As Cassandra spells it, and so Debezium. */
     public String keyspace() {
-        return CqlIdentifier.fromCql(store.getKeyspaceName()).asInternal();
+        return keyspace.asInternal();
     }
 
     public Serializer serializer() {
@@ -318,7 +344,7 @@ public final class GraphConnection implements AutoCloseable {
     }
 
     public CellReader compositeIndexes() {
-        return new CellReader(store, Backend.INDEXSTORE_NAME);
+        return table(Backend.INDEXSTORE_NAME);
     }
 
     public boolean hashesIndexKeys() {

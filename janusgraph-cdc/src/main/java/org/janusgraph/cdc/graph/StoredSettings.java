@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.graph;
 
+import com.google.common.collect.Maps;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -107,6 +108,14 @@ public final class StoredSettings {
     /** Whether each open instance is known to write markers. */
     public Map<String, Boolean> openInstances() {
         return PatchedInstances.amongOpen(read().getConfiguration());
+    }
+
+    /** When each open instance was opened. */
+    Map<String, Instant> instanceStarts() {
+        Configuration now = read();
+        return Maps.toMap(
+                now.getContainedNamespaces(GraphDatabaseConfiguration.REGISTRATION_NS),
+                id -> now.get(GraphDatabaseConfiguration.REGISTRATION_TIME, id));
     }
 
     /** Leaves a newer notice in place: the repair may have passed by what that one is about. */

@@ -94,7 +94,8 @@ final class VertexRead extends ElementRead {
                 label == null
                         ? NO_LABEL
                         : (Long) types.parseHeader(label.entry()).getOtherVertexId());
-        if (!accepted && label != null && !plan.labelsCanChange) {
+        // No event can have put it into this index, but a repair finds whatever somebody else did.
+        if (!accepted && label != null && !plan.labelsCanChange && !change.needsSearch()) {
             return null;
         }
         Document nothing = existence == null ? Document.NONE : Document.NO_VALUES;

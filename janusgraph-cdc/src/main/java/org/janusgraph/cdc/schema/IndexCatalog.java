@@ -15,12 +15,14 @@ import org.janusgraph.graphdb.internal.ElementCategory;
 public final class IndexCatalog {
     private final Set<String> backingIndexes;
     private final List<ManagedIndex> indexes;
+    private final List<ManagedIndex> withDisabled;
     private final List<ManagedIndex> vertexIndexes;
     private final Map<Long, Set<Long>> vertexIndexIdsByKey = new HashMap<>();
     private final Map<Long, List<ManagedIndex>> relationIndexesByType = new ConcurrentHashMap<>();
 
     IndexCatalog(Set<String> backingIndexes, Collection<ManagedIndex> all) {
         this.backingIndexes = backingIndexes;
+        this.withDisabled = select(all, index -> !index.statuses().isEmpty());
         this.indexes = select(all, index -> !index.fields().isEmpty());
         this.vertexIndexes = select(indexes, index -> index.category() == ElementCategory.VERTEX);
         for (ManagedIndex index : vertexIndexes) {
@@ -37,6 +39,11 @@ public final class IndexCatalog {
 
     public List<ManagedIndex> indexes() {
         return indexes;
+    }
+
+    /** Also those that nobody writes to. */
+    public List<ManagedIndex> indexesWithDisabled() {
+        return withDisabled;
     }
 
     public List<ManagedIndex> vertexIndexes() {

@@ -1,6 +1,7 @@
 package org.janusgraph.cdc.worker;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
@@ -62,8 +63,16 @@ public final class DeadLetterReplay {
                                     .flatMap(element -> refusals.get(element).stream())
                                     .anyMatch(refusal -> refusal.index().equals(index) || !indexNames.contains(index));
                 }));
-        topic.resolve(remains.getOrDefault(false, List.of()));
+        List<DeadLetterTopic.Problem> solved = remains.getOrDefault(false, List.of());
+        engine.retrier().run(() -> topic.resolve(solved));
+        reopenIfRefused(Iterables.concat(Lists.transform(solved, elements::get)));
         return remains.getOrDefault(true, List.of());
+    }
+
+    /** An element may have been refused anew just before its letter was erased. */
+    void reopenIfRefused(Iterable<Element> resolved) {
+        Outcome again = engine.apply(ChangeSet.of(resolved));
+        engine.retrier().run(() -> topic.publish(Lists.transform(again.refusals(), DeadLetter::of)));
     }
 
     private List<Element> elementsOf(DeadLetter letter, IndexCatalog catalog) {

@@ -81,7 +81,8 @@ final class Housekeeper implements Runnable {
         }
         Outcome outcome = engine.apply(due);
         outcome.refusals().forEach(refusal -> refused.put(refusal.element().documentId(), true));
-        engine.retrier().run(() -> deadLetters.publish(Lists.transform(outcome.refusals(), DeadLetter::of)));
+        engine.retrier()
+                .run(() -> deadLetters.publishUnlessListed(Lists.transform(outcome.refusals(), DeadLetter::of)));
         telemetry.applied(outcome);
         return due.size() >= EXPIRED_PER_ROUND && outcome.missingIndexes().isEmpty();
     }

@@ -1,8 +1,10 @@
 package org.janusgraph.cdc.worker;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.RateLimiter;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,7 +21,6 @@ import org.janusgraph.cdc.config.Setting;
 import org.janusgraph.cdc.config.WorkerSettings;
 import org.janusgraph.cdc.deadletter.DeadLetter;
 import org.janusgraph.cdc.deadletter.DeadLetterTopic;
-import org.janusgraph.cdc.failure.Completions;
 import org.janusgraph.cdc.write.IndexMissingException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,7 +53,8 @@ final class Sweeper {
         this.engine = engine;
         this.telemetry = telemetry;
         this.auditor = new Auditor(engine, outcome -> {
-            engine.retrier().run(() -> deadLetters.publish(Lists.transform(outcome.refusals(), DeadLetter::of)));
+            engine.retrier()
+                    .run(() -> deadLetters.publishUnlessListed(Lists.transform(outcome.refusals(), DeadLetter::of)));
             telemetry.applied(outcome);
         });
         this.ownsShare = ownsShare;
@@ -91,7 +93,11 @@ final class Sweeper {
             }
         }
         Report total = new Report();
-        reports.forEach(report -> total.addAll(Completions.join(report)));
+        for (CompletableFuture<Report> report : reports) {
+            engine.retrier().await(report, ChronoUnit.FOREVER.getDuration());
+            total.addAll(report.join());
+        }
+        warnOfFailures(total);
         telemetry.swept(total);
         if (!reports.isEmpty()) {
             String result = reports.size() + " of " + parts.size() + " parts: " + total.summary();
@@ -114,12 +120,34 @@ final class Sweeper {
     }
 
     private void repairAtOnce() {
+        List<?> before = circumstances();
         Report report = auditor.repair(new ScanOptions().rate((double) rate * URGENCY), false);
         LOG.info("Repaired after a loss: {}", report.summary());
+        warnOfFailures(report);
         if (!report.isComplete()) {
-            LOG.warn(
-                    "Some rows could not be scanned, so the repair stays needed. Run janusgraph-cdc verify to see which.");
-            engine.retrier().sleep(pause);
+            LOG.warn("Some rows or indexes could not be scanned, so the repair stays needed.");
+            // Until something changes, another attempt would end the same way.
+            Stopwatch waited = Stopwatch.createStarted();
+            while (waited.elapsed().compareTo(pause) < 0 && circumstances().equals(before)) {
+                engine.retrier().sleep(TICK);
+            }
+        }
+    }
+
+    private List<?> circumstances() {
+        return List.of(engine.retrier().get(engine.graph().storedSettings()::repairsNeeded), auditor.unusableIndexes());
+    }
+
+    private static void warnOfFailures(Report whole) {
+        Report report = whole.withoutValues();
+        for (String index : report.indexes()) {
+            report.failures(index).stream()
+                    .findFirst()
+                    .ifPresent(example -> LOG.warn(
+                            "The worker cannot repair by itself all of {}, which has {} failure(s), such as: {}",
+                            index,
+                            report.count(index, Report.Count.FAILED),
+                            example));
         }
     }
 

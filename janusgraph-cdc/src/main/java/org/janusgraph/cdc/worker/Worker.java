@@ -1,5 +1,7 @@
 package org.janusgraph.cdc.worker;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,6 +41,7 @@ public final class Worker {
     private final List<Indexer> indexers = new ArrayList<>();
     private final List<Thread> consumerThreads = new ArrayList<>();
     private final List<Thread> indexerThreads = new ArrayList<>();
+    private final List<Thread> repairThreads = new ArrayList<>();
 
     private Worker(GraphConnection graph, WorkerSettings settings, MeterRegistry registry) {
         engine = new Engine(graph, settings.newRetrier());
@@ -54,13 +57,13 @@ public final class Worker {
         Set<String> backingIndexes = graph.requireManagedIndexes();
         EventReader reader = new EventReader(decoder, graph.keyspace(), settings.topics());
         Worker worker = new Worker(graph, settings, registry);
-        worker.crew.start(() -> worker.spawn(settings, reader, backingIndexes));
+worker.crew.start(() -> worker.spawn(settings, decoder, reader, backingIndexes));
         LOG.info("Maintaining index {} of keyspace {} from {}", backingIndexes, graph.keyspace(), settings.topics());
         return worker;
     }
 
-    private void spawn(WorkerSettings settings, EventReader reader, Set<String> backingIndexes) {
-        Losses losses = new Losses(engine.graph().storedSettings(), engine.schema(), backingIndexes);
+private void spawn(WorkerSettings settings, RecordDecoder decoder, EventReader reader, Set<String> backingIndexes) {
+Losses losses = new Losses(engine.graph().storedSettings(), engine.schema(), backingIndexes);
         Heartbeat heartbeat = new Heartbeat(engine, settings, pulse);
         for (int i = 0; i < settings.number(Setting.WORKER_THREADS); i++) {
             ConsumeLoop consumer = new ConsumeLoop(settings, settings.groupId(), engine.retrier());
@@ -82,14 +85,22 @@ public final class Worker {
         IntPredicate ownsShare = number -> consumers.stream().anyMatch(consumer -> consumer.ownsShare(number));
         crew.spawn("cdc-housekeeper", new Housekeeper(engine, deadLetters, telemetry, () -> ownsShare.test(0)));
         crew.spawn("cdc-index-watch", new IndexWatch(engine));
+        crew.spawn("cdc-search-watch", new SearchWatch(engine));
+        repairThreads.add(crew.spawn(
+                "cdc-dead-letters",
+                new DeadLetterResolver(
+                        engine,
+                        deadLetters,
+                        new DeadLetterReplay(engine, decoder, deadLetters),
+                        () -> ownsShare.test(0))));
         if (settings.number(Setting.HEARTBEAT_MS) > 0) {
             crew.spawn("cdc-heartbeat", heartbeat);
         }
         if (settings.number(Setting.SWEEP_RATE) > 0) {
             Sweeper sweeper = new Sweeper(engine, deadLetters, telemetry, settings, ownsShare);
-            crew.spawn("cdc-sweeper", sweeper::sweepUntilStopped);
+            repairThreads.add(crew.spawn("cdc-sweeper", sweeper::sweepUntilStopped));
             // A thread of its own, since one part of a sweep can take hours.
-            crew.spawn("cdc-repairer", sweeper::repairLossesUntilStopped);
+            repairThreads.add(crew.spawn("cdc-repairer", sweeper::repairLossesUntilStopped));
         }
     }
 
@@ -100,7 +111,7 @@ public final class Worker {
         Crew.join(indexerThreads, TIME_TO_FINISH);
         engine.retrier().stop();
         consumers.forEach(ConsumeLoop::stop);
-        Crew.join(consumerThreads, TIME_TO_LEAVE);
+        Crew.join(Lists.newArrayList(Iterables.concat(consumerThreads, repairThreads)), TIME_TO_LEAVE);
         engine.close();
         deadLetters.close();
         topicIds.close();

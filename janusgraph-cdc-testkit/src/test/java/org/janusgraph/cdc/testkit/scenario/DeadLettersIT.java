@@ -100,7 +100,7 @@ class DeadLettersIT extends Scenario {
                         "--replay",
                         "--discard-unreadable",
                         workerProperties(Map.of(), Map.of()).toString()))
-                .contains("2 resolved");
+                .contains(" resolved, 0 dead letters");
     }
 
     @Test

@@ -175,7 +175,7 @@ class RepairIT extends Scenario {
     }
 
     @Test
-    void rowBuriedInTombstonesIsReportedCountedOnceAndKeepsTheNotice() {
+    void rowBuriedInTombstonesIsReadInPiecesAndCountedOnce() {
         openWithSchema(Mode.CDC_ONLY);
         Object hub = addVertex("name", "Hub");
         change(hub, vertex -> IntStream.range(0, 150).forEach(n -> vertex.addEdge("met", vertex, "weight", 1.0)));
@@ -194,9 +194,8 @@ class RepairIT extends Scenario {
 
             Report report = tools().repair(atOnce());
 
-            // One vertex and the first page of its edges. The row fails once in each index.
-            assertThat(report.summary()).isEqualTo("101 expected, 101 missing, 101 written, 2 failed");
-            assertThat(connection.storedSettings().repairsNeeded()).containsOnlyKeys("search");
+            assertThat(report.summary()).isEqualTo("151 expected, 151 missing, 151 written");
+assertThat(connection.storedSettings().repairsNeeded()).isEmpty();
         }
     }
 

@@ -107,7 +107,7 @@ final class BulkRequest {
                         .put(
                                 writes.get(from),
                                 "status " + reply.status + " for a request of " + size
-                                        + " bytes with this document alone");
+                                        + " bytes with this document alone: " + reply.reason);
                 return;
             }
         } else if (to - from == 1) {
@@ -141,7 +141,8 @@ final class BulkRequest {
                                 "status " + status + ", " + error.path("type").asText() + ": "
                                         + String.join("; ", error.findValuesAsText("reason")));
             } else {
-                overload = "status " + status + ", " + error.path("type").asText();
+                // These are about the index or its server, and so quote no value.
+overload = "status " + status + ", " + error.path("type").asText() + ", " + error.path("reason").asText();
             }
         }
     }

@@ -47,7 +47,7 @@ final class DocumentFetcher {
         List<JsonNode> sources = new ArrayList<>();
         for (JsonNode document : documents) {
             if (document.has("found")) {
-                sources.add(document.path("_source"));
+                sources.add(document.get("found").asBoolean() ? sourceIn(document) : MissingNode.getInstance());
             }
         }
         if (sources.size() != ids.size()) {
@@ -56,4 +56,9 @@ final class DocumentFetcher {
         }
         return sources;
     }
+
+/** An index need not keep any source. */
+static JsonNode sourceIn(JsonNode found) {
+ return found.has("_source") ? found.get("_source") : SearchClient.JSON.createObjectNode();
+}
 }

@@ -3,6 +3,7 @@ package org.janusgraph.cdc.write.elasticsearch;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Sets;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,11 +17,13 @@ public final class DocumentSource {
 
     private final Map<String, Object> fields = new TreeMap<>();
     private final boolean expires;
-    private final String expiryField;
+private final String expiryField;
+private final JsonNode json;
 
-    DocumentSource(ManagedIndex index, JsonNode source, boolean expires) {
-        this.expires = expires;
-        this.expiryField = ExpiryField.nameIn(index);
+DocumentSource(ManagedIndex index, JsonNode source, boolean expires) {
+this.expires = expires;
+this.expiryField = ExpiryField.nameIn(index);
+this.json = source;
         for (ManagedIndex.Field field : index.fields()) {
             for (String name : namesOf(field.name())) {
                 JsonNode value = source.path(name);
@@ -43,6 +46,29 @@ public final class DocumentSource {
 
     public boolean isEmpty() {
         return fields.isEmpty();
+    }
+
+    /** Whether there is a document at all, even one that shows none of the graph's fields. */
+    public boolean exists() {
+        return !json.isMissingNode();
+    }
+
+    /** Whether it shows nobody's fields. */
+    public boolean isBlank() {
+        return json.isEmpty();
+    }
+
+    JsonNode json() {
+        return json;
+    }
+
+    /** The same document, as another graph's index would read it. */
+    public DocumentSource asOf(ManagedIndex other) {
+        return new DocumentSource(other, json, expires);
+    }
+
+    public boolean sharesAValueWith(DocumentSource other) {
+        return !Collections.disjoint(fields.entrySet(), other.fields.entrySet());
     }
 
     /** The same text for two documents only if they have no {@link #differences}. */

@@ -1,5 +1,6 @@
 package org.janusgraph.cdc.write.elasticsearch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -13,16 +14,24 @@ import com.google.common.primitives.Ints;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.http.HttpHost;
+import org.apache.http.util.EntityUtils;
+import org.elasticsearch.client.Cancellable;
 import org.elasticsearch.client.Request;
 import org.elasticsearch.client.RequestOptions;
 import org.elasticsearch.client.Response;
 import org.elasticsearch.client.ResponseException;
+import org.elasticsearch.client.ResponseListener;
 import org.elasticsearch.client.RestClient;
 import org.elasticsearch.client.WarningsHandler;
+import org.janusgraph.cdc.failure.Completions;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.es.ElasticMajorVersion;
@@ -37,6 +46,8 @@ final class SearchClient implements Closeable {
 
     static final int MAX_REPLY_BYTES = 100 << 20;
 
+    private static final int MAX_REASON_CHARS = 500;
+
     private final String server;
     private final RestClient http;
     private final Configuration settings;
@@ -49,10 +60,14 @@ final class SearchClient implements Closeable {
         final JsonNode body;
         final long bytes;
 
-        Reply(int status, JsonNode body, long bytes) {
+        /** The server's own words, if the status is not a success. They can quote a value. */
+        final String reason;
+
+        Reply(int status, JsonNode body, long bytes, String reason) {
             this.bytes = bytes;
             this.status = status;
             this.body = body;
+            this.reason = reason;
         }
     }
 
@@ -140,15 +155,58 @@ final class SearchClient implements Closeable {
                     response.getEntity() == null
                             ? InputStream.nullInputStream()
                             : response.getEntity().getContent());
-            return new Reply(response.getStatusLine().getStatusCode(), JSON.readTree(reply), reply.getCount());
+            return new Reply(response.getStatusLine().getStatusCode(), JSON.readTree(reply), reply.getCount(), "");
         } catch (ResponseException e) {
             int status = e.getResponse().getStatusLine().getStatusCode();
+            String reason = reasonOf(e.getResponse());
             if (Ints.contains(expected, status)) {
-                return new Reply(status, MissingNode.getInstance(), 0);
+                return new Reply(status, MissingNode.getInstance(), 0, reason);
             }
-            throw outage(method + " " + path + " answered " + e.getResponse().getStatusLine());
+            throw outage(method + " " + path + " answered " + e.getResponse().getStatusLine()
+                    + (reason.isEmpty() ? "" : ": " + reason));
+
         } catch (IOException | RuntimeException e) {
             throw new OutageException(server, e);
+        }
+    }
+
+    /** A gateway in front of the server answers with text of its own. */
+    private static String reasonOf(Response refusal) {
+        String text = "";
+        try {
+            text = refusal.getEntity() == null ? "" : EntityUtils.toString(refusal.getEntity(), UTF_8);
+            JsonNode error = JSON.readTree(text).path("error");
+            if (error.has("type")) {
+                text = error.path("type").asText() + ", "
+                        + String.join("; ", new LinkedHashSet<>(error.findValuesAsText("reason")));
+            }
+        } catch (IOException e) {
+            // Not JSON, so it is given as it came.
+        }
+        return StringUtils.abbreviate(StringUtils.normalizeSpace(text), MAX_REASON_CHARS);
+    }
+
+    /** Any status is an answer. An ordinary request would wait out the socket's timeout on each host in turn. */
+    void requireAnswer(Duration patience) {
+        CompletableFuture<Boolean> answered = new CompletableFuture<>();
+        Cancellable request = http.performRequestAsync(new Request("GET", "/"), new ResponseListener() {
+            @Override
+            public void onSuccess(Response response) {
+                answered.complete(true);
+            }
+
+            @Override
+            public void onFailure(Exception e) {
+                if (e instanceof ResponseException) {
+                    answered.complete(true);
+                } else {
+                    answered.completeExceptionally(new OutageException(server, e));
+                }
+            }
+        });
+        if (!Completions.await(answered, patience)) {
+            request.cancel();
+            throw outage("no answer within " + patience.toSeconds() + " s");
         }
     }
 

@@ -1,13 +1,22 @@
 package org.janusgraph.cdc.write.elasticsearch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Streams;
 import java.io.IOException;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.base.Throwables;
+import com.google.common.collect.Streams;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
@@ -24,8 +33,10 @@ import org.janusgraph.diskstorage.BackendException;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.es.ElasticSearchIndex;
 import org.janusgraph.graphdb.internal.ElementCategory;
+import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
+import org.jspecify.annotations.Nullable;
 
-/** What one search index holds. Only {@link #recreate} and {@link #addMappings} change it. */
+/** What one search index holds. It writes no document: that is for the engine, under its fence. */
 public final class SearchIndexView {
     private static final int SIZE_SAMPLE = 20;
 
@@ -53,7 +64,7 @@ public final class SearchIndexView {
         this.index = index;
         this.name = Target.nameOf(settings, index);
         this.searches = new Searches(client, name, this::check);
-        this.documents = new DocumentFetcher(client, name, this::target);
+        this.documents = new DocumentFetcher(client, name, this::requireReadable);
     }
 
     /** @throws IndexMissingException unless it is there, this graph's, and has JanusGraph's mappings */
@@ -78,7 +89,17 @@ public final class SearchIndexView {
         }
     }
 
-    private Target target() {
+    /** @throws OutageException unless the server gives a sign of life in that time */
+    public void requireAnswer(Duration patience) {
+        client.requireAnswer(patience);
+    }
+
+    private void requireReadable() {
+ Target unused = target();
+ obstacle(false).ifPresent(problem -> { throw new IndexMissingException(problem); });
+}
+
+private Target target() {
         requireNonNull(provider.get());
         return new Target(client, settings, keyspace, index);
     }
@@ -130,16 +151,76 @@ public final class SearchIndexView {
         }
     }
 
-    /** Whether an ingest pipeline makes the stored source differ from what was sent. */
-    public boolean isRewritten() {
-        return settings.getSubset(ElasticSearchIndex.ES_INGEST_PIPELINES).containsKey(index.store());
+    public StoredForm storedForm() {
+        return new StoredForm(client, settings, index);
+    }
+
+    /** Why an index that exists cannot be searched or, if that is asked too, written to. */
+    public Optional<String> obstacle(boolean toWriting) {
+        JsonNode blocks = client.send(
+                        "GET",
+                        SearchClient.path(name, "_settings"),
+                        Map.of("filter_path", "*.settings.index.blocks"),
+                        null,
+                        404)
+                .body
+                .findPath("blocks");
+        for (String block :
+                toWriting ? List.of("read", "write", "read_only", "read_only_allow_delete") : List.of("read")) {
+            if (blocks.path(block).asBoolean()) {
+                return Optional.of("the search index " + name + " is blocked by its setting index.blocks." + block);
+            }
+        }
+        return searches.isClosed() ? Optional.of("the search index " + name + " is closed") : Optional.empty();
+    }
+
+    /** Whether an index of another graph would have the same name, given that graph's {@code index-name} if it has one. */
+    public boolean isAlsoOf(ManagedIndex other, @Nullable String otherIndexName) {
+        String suffix = "_" + other.store().toLowerCase(Locale.ROOT);
+        // Without one, the name comes from the graph's own, which is not stored.
+        return otherIndexName == null
+                ? !settings.has(GraphDatabaseConfiguration.INDEX_NAME)
+                        ? name.endsWith(suffix)
+                        : name.equals(GraphDatabaseConfiguration.INDEX_NAME.getDefaultValue() + suffix)
+                : name.equals(otherIndexName + suffix);
+    }
+
+    /** Only for ids that no element can ever have in this index, since it goes round the fence. */
+    public void deleteUnfenced(List<String> ids) {
+        check();
+        StringBuilder actions = new StringBuilder();
+        ids.forEach(id -> actions.append(SearchClient.JSON
+                        .valueToTree(Map.of("delete", Map.of("_id", id)))
+                        .toString())
+                .append('\n'));
+        String path = client.usesMappingTypes()
+                ? SearchClient.path(name, index.store(), "_bulk")
+                : SearchClient.path(name, "_bulk");
+        JsonNode error = client.send("POST", path, Map.of(), actions.toString().getBytes(UTF_8))
+                .body
+                .findPath("error");
+        if (!error.isMissingNode()) {
+            throw client.outage(
+                    name + " refused a deletion: " + error.path("reason").asText());
+        }
+    }
+
+    /** Takes away the alias that the engine writes through. An engine that is still at work adds it again. */
+    public void removeAlias() {
+        client.send(
+                "DELETE", SearchClient.path(name, "_alias", Target.aliasOf(name, keyspace)), Map.of(), null, 400, 404);
     }
 
     public DocumentSource expected(Document document) {
+        return expected(document, index);
+    }
+
+    /** @param of this index, or one of another graph that shares its search index */
+    public DocumentSource expected(Document document, ManagedIndex of) {
         try {
-            Map<String, Object> source = provider.get().getNewDocument(document.entries(), index.fieldInformation());
+            Map<String, Object> source = provider.get().getNewDocument(document.entries(), of.fieldInformation());
             return new DocumentSource(
-                    index,
+                    of,
                     SearchClient.JSON.readTree(SearchClient.json(source)),
                     document.expiresAtMillis() != Document.NEVER);
         } catch (BackendException | IOException | IllegalArgumentException e) {
@@ -218,10 +299,12 @@ public final class SearchIndexView {
                 pageSize,
                 true,
                 hits -> Streams.stream(hits)
-                        .allMatch(hit -> sink.test(hit.path("_id").asText(), sourceOf(hit.path("_source")))));
+                        .allMatch(hit -> sink.test(hit.path("_id").asText(), sourceOf(DocumentFetcher.sourceIn(hit)))));
     }
 
-    private DocumentSource sourceOf(JsonNode source) {
-        return new DocumentSource(index, source, source.has(ExpiryField.nameIn(index)));
+public DocumentSource absent() { return sourceOf(MissingNode.getInstance()); }
+
+private DocumentSource sourceOf(JsonNode source) {
+ return new DocumentSource(index, source, source.has(ExpiryField.nameIn(index)));
     }
 }

@@ -4,13 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.janusgraph.cdc.write.IndexMissingException;
 
 /** Searches of one index that count only if every shard has answered. */
 final class Searches {
     /** A page of the longest ids fits, and so does a page of each thread in the heap. */
     private static final int MAX_REPLY_BYTES = 4 << 20;
 
-    private static final String KEPT = "_scroll_id,timed_out,_shards.failed,hits.hits._id,hits.hits._source";
+    private static final String KEPT =
+            "_scroll_id,timed_out,_shards.failed,_shards.total,_shards.successful,hits.hits._id,hits.hits._source";
+
+    private static final String CLOSED = "index_closed_exception";
 
     private final SearchClient client;
     private final String name;
@@ -20,6 +24,12 @@ final class Searches {
         this.client = client;
         this.name = name;
         this.requireIndex = requireIndex;
+    }
+
+    boolean isClosed() {
+        return client.send("GET", SearchClient.path(name, "_validate", "query"), Map.of(), null, 400, 403, 404)
+                .reason
+                .startsWith(CLOSED);
     }
 
     JsonNode count() {
@@ -73,11 +83,19 @@ final class Searches {
         }
     }
 
-    /** An answer from only some of the shards comes with status 200. */
+    /** An answer from only some of the shards comes with status 200, and need not list a failure. */
     private JsonNode send(String path, Map<String, String> parameters, Map<String, Object> request) {
         SearchClient.Reply reply =
-                client.send(MAX_REPLY_BYTES, "POST", path, parameters, SearchClient.json(request), 404);
+                client.send(MAX_REPLY_BYTES, "POST", path, parameters, SearchClient.json(request), 400, 404);
+        if (reply.reason.startsWith(CLOSED)) {
+            throw new IndexMissingException("the search index " + name + " is closed");
+        }
+        if (reply.status == 400) {
+            throw client.outage(name + " refused a search: " + reply.reason);
+        }
         if (reply.status == 404
+                || reply.body.at("/_shards/successful").asInt()
+                        < reply.body.at("/_shards/total").asInt()
                 || reply.body.at("/_shards/failed").asInt() > 0
                 || reply.body.path("timed_out").asBoolean()) {
             requireIndex.run();

@@ -61,7 +61,7 @@ final class Target {
             throw new IndexMissingException("the search index " + name + " does not exist");
         }
         JsonNode found = reply.body.elements().next();
-        String ownAlias = name + ALIAS_INFIX + keyspace;
+        String ownAlias = aliasOf(name, keyspace);
         JsonNode aliases = found.path("aliases");
         aliases.fieldNames().forEachRemaining(alias -> {
             // The first is another keyspace's worker. The second is a graph whose names add up to the same one.
@@ -91,6 +91,10 @@ final class Target {
         // If the name is the user's own alias, they may point it elsewhere, and we must follow.
         writeName = reply.body.has(name) ? ownAlias : name;
         aliased = !reply.body.has(name) || aliases.has(ownAlias);
+    }
+
+    static String aliasOf(String name, String keyspace) {
+        return name + ALIAS_INFIX + keyspace;
     }
 
     static String nameOf(Configuration settings, ManagedIndex index) {

@@ -1,0 +1,210 @@
+package org.janusgraph.cdc.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.janusgraph.cdc.apply.Engine;
+import org.janusgraph.cdc.change.Change;
+import org.janusgraph.cdc.change.ChangeSet;
+import org.janusgraph.cdc.change.Element;
+import org.janusgraph.cdc.failure.OutageException;
+import org.janusgraph.cdc.failure.UnreadableException;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.graph.IssuedIds;
+import org.janusgraph.cdc.graph.Neighbour;
+import org.janusgraph.cdc.read.Document;
+import org.janusgraph.cdc.read.ElementRead;
+import org.janusgraph.cdc.read.ElementReader;
+import org.janusgraph.cdc.schema.ManagedIndex;
+import org.janusgraph.cdc.schema.SchemaWatcher;
+import org.janusgraph.cdc.write.elasticsearch.DocumentSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds reasons to think that a document which this graph does not call for is another graph's. Two graphs share a
+ * search index whenever they were given one {@code index-name}, and no document says whose it is.
+ */
+final class Ownership {
+    private final Engine engine;
+    private final Inspector inspector;
+    private final boolean anyIdIsOurs;
+    private final Supplier<List<Sharer>> sharers;
+    private @Nullable IssuedIds issued;
+
+    /** Once there is one, the other graph's ids may just as well be among ours. */
+    private @Nullable String strangeId;
+
+    /** An index of another keyspace that has the same name in its search server, which may or may not be ours. */
+    private static final class Sharer {
+        final GraphConnection graph;
+        final SchemaWatcher schema;
+        final ManagedIndex index;
+
+        /** Whether one of its documents was found here. */
+        boolean proven;
+
+        Sharer(GraphConnection graph, SchemaWatcher schema, ManagedIndex index) {
+            this.graph = graph;
+            this.schema = schema;
+            this.index = index;
+        }
+    }
+
+    /** @param anyIdIsOurs whether to delete under ids that this graph never gave out */
+    Ownership(Engine engine, Inspector inspector, Supplier<List<Neighbour>> neighbours, boolean anyIdIsOurs) {
+        this.engine = engine;
+        this.inspector = inspector;
+        this.anyIdIsOurs = anyIdIsOurs;
+        this.sharers = Suppliers.memoize(() -> neighbours.get().stream()
+                .flatMap(neighbour -> sharersIn(neighbour).stream())
+                .collect(Collectors.toList()));
+    }
+
+    private List<Sharer> sharersIn(Neighbour neighbour) {
+        try {
+            SchemaWatcher schema = new SchemaWatcher(neighbour.graph(), state -> neighbour.backingIndexes());
+            List<Sharer> found = schema.read().indexes().stream()
+                    .filter(index -> inspector.view.isAlsoOf(index, neighbour.indexName(index.backingIndex())))
+                    .map(index -> new Sharer(neighbour.graph(), schema, index))
+                    .collect(Collectors.toList());
+            // A restored copy has the same settings and elements, wherever its documents go.
+            return found.isEmpty() || new IssuedIds(neighbour.graph()).isOfSameOriginAs(issued(false))
+                    ? List.of()
+                    : found;
+        } catch (OutageException | UnreadableException e) {
+            return List.of();
+        }
+    }
+
+    boolean mayBeShared() {
+        return !sharers.get().isEmpty();
+    }
+
+    /** A keyspace whose documents were found in the index so far. */
+    synchronized Optional<String> otherKeyspace() {
+        return sharers.get().stream()
+                .filter(sharer -> sharer.proven)
+                .map(sharer -> sharer.graph.keyspace())
+                .findAny();
+    }
+
+    /** By document id, why each of those that are not to be deleted or overwritten is not. What it learns, it keeps. */
+    Map<String, String> objections(List<Suspect> suspects) {
+        Map<String, Suspect> held = new HashMap<>();
+        suspects.stream()
+                .filter(suspect -> suspect.kind != Report.Count.MISSING)
+                .forEach(suspect -> held.put(suspect.change.element().documentId(), suspect));
+        return held.isEmpty() ? Map.of() : objections(held);
+    }
+
+    private synchronized Map<String, String> objections(Map<String, Suspect> held) {
+        Map<String, String> reasons = new HashMap<>();
+        for (Sharer sharer : sharers.get()) {
+            engine.retrier()
+                    .get(() -> documentsOf(sharer, held))
+                    .forEach(id -> reasons.put(
+                            id,
+                            "left alone, since it is of another graph, in keyspace " + sharer.graph.keyspace()
+                                    + ". Give each graph its own index-name"));
+        }
+        Map<String, Suspect> orphans = Maps.filterValues(held, suspect -> suspect.kind == Report.Count.ORPHANED);
+        if (!anyIdIsOurs && strangeId == null && firstStrange(orphans, false) != null) {
+            // An instance may have claimed more since.
+            strangeId = firstStrange(orphans, true);
+        }
+        if (strangeId != null) {
+            String reason = "not deleted, since this graph never gave out the id " + strangeId
+                    + ", so another graph may write to this index. If none does, run repair with --allow-mass-delete";
+            orphans.keySet().forEach(id -> reasons.putIfAbsent(id, reason));
+        }
+        return reasons;
+    }
+
+    private @Nullable String firstStrange(Map<String, Suspect> orphans, boolean afresh) {
+        if (orphans.isEmpty()) {
+            return null;
+        }
+        IssuedIds known = issued(afresh);
+        return orphans.values().stream()
+                .map(suspect -> suspect.change.element())
+                .filter(element -> !wasGivenOut(element, known))
+                .map(Element::toString)
+                .findAny()
+                .orElse(null);
+    }
+
+    private boolean wasGivenOut(Element element, IssuedIds known) {
+        if (!element.isVertex()) {
+            return known.hasRelation(element.relationId()) && inspector.hasKnownType(element);
+        }
+        return engine.graph().reusesVertexIds()
+                || (element.id() instanceof Long && known.hasVertex((Long) element.id()));
+    }
+
+    private IssuedIds issued(boolean afresh) {
+        if (issued == null || afresh) {
+            issued = engine.retrier().get(() -> new IssuedIds(engine.graph()));
+        }
+        return issued;
+    }
+
+    /** A new graph's ids are much the same as any other's, so it takes the values to tell. */
+    private Set<String> documentsOf(Sharer sharer, Map<String, Suspect> held) {
+        ChangeSet changes = new ChangeSet();
+Map<Element, String> ids = new HashMap<>();
+        for (String id : held.keySet()) {
+            try {
+                Element element = Element.ofDocument(sharer.graph.ids(), id);
+                Change change = Change.ofDocuments(element, Set.of(sharer.index.id()), List.of());
+                if (!change.indexes(sharer.schema.latest()).isEmpty()
+                        && (element.isVertex() || sharer.schema.types().get(element.typeId()) != null)) {
+                    changes.add(change);
+ids.put(element, id);
+                }
+            } catch (UnreadableException e) {
+                // It can have no such element.
+            }
+        }
+        Set<String> theirs = new HashSet<>();
+        new ElementReader(sharer.graph, sharer.schema.types())
+                .read(changes.inRowOrder(), sharer.schema.latest(), read -> {
+                    String id = requireNonNull(ids.get(read.change().element()));
+if (isTheirs(sharer, read, id,  requireNonNull(held.get(id)).kind)) {
+                        sharer.proven = true;
+                        theirs.add(id);
+                    }
+                });
+        return theirs;
+    }
+
+    private boolean isTheirs(Sharer sharer, ElementRead read, String id, Report.Count kind) {
+        try {
+            Document document = read.documentFor(sharer.index);
+            if (document == null || document.isEmpty()) {
+                return false;
+            }
+            if (kind == Report.Count.ORPHANED && sharer.proven) {
+                return true;
+            }
+            DocumentSource called = inspector.view.expected(document, sharer.index);
+            DocumentSource actual = inspector
+                    .fetchFirst(List.of(id))
+                    .get(0)
+                    .asOf(sharer.index);
+            return kind == Report.Count.ORPHANED
+                    ? called.sharesAValueWith(actual)
+                    : called.differences(actual, false).isEmpty();
+        } catch (UnreadableException e) {
+            return sharer.proven;
+        }
+    }
+}
