@@ -69,7 +69,7 @@ public final class Auditor implements AutoCloseable {
      */
     public Report repair(ScanOptions options, boolean byAPerson) {
         Preconditions.checkArgument(!options.sample, "A sample cannot repair");
-        
+
         if (byAPerson) {
             new Registration(engine, options).await(indexesOf(inspectorsOf(select(options))));
         }
@@ -79,8 +79,8 @@ public final class Auditor implements AutoCloseable {
         if (byAPerson) {
             inspectors.forEach(inspector -> recreate(inspector.view, options.allowMassDelete, options));
         }
-inspectors.removeIf(inspector -> leavesOut(inspector, absenceOf(inspector), report));
-Map<String, String> notices = noticesFor(inspectors);
+        inspectors.removeIf(inspector -> leavesOut(inspector, absenceOf(inspector), report));
+        Map<String, String> notices = noticesFor(inspectors);
         Pace pace = new Pace(options.rate, engine.retrier());
         Comparison comparison = comparing(options, inspectors, pace);
         for (Inspector inspector : inspectors) {
@@ -103,23 +103,25 @@ Map<String, String> notices = noticesFor(inspectors);
             conclude(indexesOf(inspectors), report, options);
         }
         clear(notices, report, options);
-return report;
-}
+        return report;
+    }
 
-private Map<String, String> noticesFor(List<Inspector> inspectors) {
-  // An index that was just made anew gives cause for a notice, and this run answers that one too.
-  where(inspectors, inspector -> inspector.managed).forEach(inspector -> engine.retrier().run(() -> engine.checkHistory(inspector.index)));
-  return engine.retrier().get(engine.graph().storedSettings()::repairsNeeded);
-}
+    private Map<String, String> noticesFor(List<Inspector> inspectors) {
+        // An index that was just made anew gives cause for a notice, and this run answers that one too.
+        where(inspectors, inspector -> inspector.managed)
+                .forEach(inspector -> engine.retrier().run(() -> engine.checkHistory(inspector.index)));
+        return engine.retrier().get(engine.graph().storedSettings()::repairsNeeded);
+    }
 
-private void clear(Map<String, String> notices, Report report, ScanOptions options) {
-  if (options.shards == 1 && options.indexes.isEmpty() && report.isComplete()) {
-    Maps.filterKeys(notices, comparableBackingIndexes()::contains)
-       .forEach((backingIndex, notice) -> engine.retrier().run(() -> engine.graph().storedSettings().clearRepair(backingIndex, notice)));
-  }
-}
+    private void clear(Map<String, String> notices, Report report, ScanOptions options) {
+        if (options.shards == 1 && options.indexes.isEmpty() && report.isComplete()) {
+            Maps.filterKeys(notices, comparableBackingIndexes()::contains)
+                    .forEach((backingIndex, notice) -> engine.retrier()
+                            .run(() -> engine.graph().storedSettings().clearRepair(backingIndex, notice)));
+        }
+    }
 
-/** A repair in phases of parts, for a caller that spreads it over time and workers. */
+    /** A repair in phases of parts, for a caller that spreads it over time and workers. */
     public List<List<Part>> repairPhases(ScanOptions options) {
         Pace pace = new Pace(options.rate, engine.retrier());
         List<Inspector> inspectors = inspectorsOf(select(options));
@@ -157,11 +159,13 @@ private void clear(Map<String, String> notices, Report report, ScanOptions optio
             }
         }
         Map<String, String> notices = noticesFor(inspectors);
-if (!indexes.isEmpty()) {
+        if (!indexes.isEmpty()) {
             report.addAll(fill(indexes, inspectors, options));
         }
         conclude(selected, report, options);
-if (indexes.size() == selected.size()) { clear(notices, report, options); }
+        if (indexes.size() == selected.size()) {
+            clear(notices, report, options);
+        }
         return report;
     }
 
@@ -262,8 +266,10 @@ if (indexes.size() == selected.size()) { clear(notices, report, options); }
 
     private Comparison comparing(ScanOptions options, List<Inspector> inspectors, Pace pace) {
         // After a restore, any share of the documents may have no element, and ids that the graph no longer knows.
-boolean restored = engine.retrier().get(engine.graph().storedSettings()::repairsNeeded).values().stream().anyMatch(reason -> reason.contains(StoredSettings.RESTORED));
-return new Comparison(engine, options, inspectors, pace, secondLooks, repaired, options.allowMassDelete || restored);
+        boolean restored = engine.retrier().get(engine.graph().storedSettings()::repairsNeeded).values().stream()
+                .anyMatch(reason -> reason.contains(StoredSettings.RESTORED));
+        return new Comparison(
+                engine, options, inspectors, pace, secondLooks, repaired, options.allowMassDelete || restored);
     }
 
     private static <T> List<T> where(List<T> all, Predicate<T> test) {

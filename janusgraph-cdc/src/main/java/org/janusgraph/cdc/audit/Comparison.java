@@ -43,7 +43,7 @@ final class Comparison {
     private final List<Inspector> inspectors;
     private final ElementScanner scanner;
     private final Pace pace;
-private final boolean mayDeleteAny;
+    private final boolean mayDeleteAny;
     private final Map<Inspector, Ownership> ownership = new HashMap<>();
     private final Map<Inspector, SecondLook> secondLooks = new HashMap<>();
     private final Preview preview = new Preview();
@@ -53,17 +53,18 @@ private final boolean mayDeleteAny;
     private final Semaphore waiting = new Semaphore(MAX_WAITING_SUSPECTS);
 
     /**
- * @param repaired null to change nothing
- * @param mayDeleteAny whether to delete whatever is not known to be another graph's
- */
+     * @param repaired null to change nothing
+     * @param mayDeleteAny whether to delete whatever is not known to be another graph's
+     */
     Comparison(
             Engine engine,
             ScanOptions options,
             List<Inspector> inspectors,
             Pace pace,
             Executor threads,
-            @Nullable Consumer<Outcome> repaired, boolean mayDeleteAny) {
-this.mayDeleteAny = mayDeleteAny;
+            @Nullable Consumer<Outcome> repaired,
+            boolean mayDeleteAny) {
+        this.mayDeleteAny = mayDeleteAny;
         this.engine = engine;
         this.options = options;
         this.inspectors = inspectors;
@@ -190,7 +191,7 @@ this.mayDeleteAny = mayDeleteAny;
     private List<Suspect> orphans(Inspector inspector, List<String> documentIds, Report report) {
         List<Element> unmet = new ArrayList<>();
         List<String> strange = new ArrayList<>();
-int met = 0;
+        int met = 0;
         for (String id : documentIds) {
             if (seen.contains(inspector.index, id)) {
                 met++;
@@ -199,12 +200,12 @@ int met = 0;
             Element element = inspector.elementOf(id);
             if (element == null && options.shard == 1) {
                 strange.add(id);
-} else if (element != null && options.range().contains(element.row())) {
+            } else if (element != null && options.range().contains(element.row())) {
                 unmet.add(element);
             }
         }
         dealWithStrange(inspector, strange, report);
-report.add(inspector.index.name(), Report.Count.HELD, met + unmet.size());
+        report.add(inspector.index.name(), Report.Count.HELD, met + unmet.size());
         if (unmet.isEmpty()) {
             return List.of();
         }
@@ -214,26 +215,30 @@ report.add(inspector.index.name(), Report.Count.HELD, met + unmet.size());
     }
 
     /** Some name an element in a way that its writers do not, such as with another delimiter. */
-private void dealWithStrange(Inspector inspector, List<String> documentIds, Report report) {
-  String index = inspector.index.name();
-  List<String> misspelt = new ArrayList<>();
-  for (String id : documentIds) {
-    if (inspector.elementIn(id) == null) {
-      report.add(index, Report.Count.FAILED, id, "no element of this graph can have this document id");
-    } else if (mayDeleteAny && !mayBeShared(inspector)) {
-      misspelt.add(id);
-    } else {
-      report.add(index, Report.Count.FAILED, id, "this graph spells that element's id differently. To delete it, run repair with --allow-mass-delete");
+    private void dealWithStrange(Inspector inspector, List<String> documentIds, Report report) {
+        String index = inspector.index.name();
+        List<String> misspelt = new ArrayList<>();
+        for (String id : documentIds) {
+            if (inspector.elementIn(id) == null) {
+                report.add(index, Report.Count.FAILED, id, "no element of this graph can have this document id");
+            } else if (mayDeleteAny && !mayBeShared(inspector)) {
+                misspelt.add(id);
+            } else {
+                report.add(
+                        index,
+                        Report.Count.FAILED,
+                        id,
+                        "this graph spells that element's id differently. To delete it, run repair with --allow-mass-delete");
+            }
+        }
+        if (!misspelt.isEmpty()) {
+            engine.retrier().run(() -> inspector.view.deleteUnfenced(misspelt));
+            report.add(index, Report.Count.ORPHANED, misspelt.size());
+            report.add(index, Report.Count.WRITTEN, misspelt.size());
+        }
     }
-  }
-  if (!misspelt.isEmpty()) {
-    engine.retrier().run(() -> inspector.view.deleteUnfenced(misspelt));
-    report.add(index, Report.Count.ORPHANED, misspelt.size());
-    report.add(index, Report.Count.WRITTEN, misspelt.size());
-  }
-}
 
-private CompletableFuture<?> confirmLater(Inspector inspector, List<Suspect> suspects, Report report) {
+    private CompletableFuture<?> confirmLater(Inspector inspector, List<Suspect> suspects, Report report) {
         if (suspects.isEmpty()) {
             return CompletableFuture.completedFuture(true);
         }

@@ -228,15 +228,16 @@ final class Inspector {
     /** The element that has such an id, or null if no element of any graph could. */
     @Nullable
     Element elementOf(String documentId) {
- Element element = elementIn(documentId);
- return element != null && element.documentId().equals(documentId) ? element : null;
-}
+        Element element = elementIn(documentId);
+        return element != null && element.documentId().equals(documentId) ? element : null;
+    }
 
-/** The same, however the id is spelt. */
-@Nullable Element elementIn(String documentId) {
- try {
-  return Element.ofDocument(engine.graph().ids(), documentId);
-} catch (UnreadableException e) {
+    /** The same, however the id is spelt. */
+    @Nullable
+    Element elementIn(String documentId) {
+        try {
+            return Element.ofDocument(engine.graph().ids(), documentId);
+        } catch (UnreadableException e) {
             return null;
         }
     }

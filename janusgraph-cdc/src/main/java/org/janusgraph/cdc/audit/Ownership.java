@@ -160,7 +160,7 @@ final class Ownership {
     /** A new graph's ids are much the same as any other's, so it takes the values to tell. */
     private Set<String> documentsOf(Sharer sharer, Map<String, Suspect> held) {
         ChangeSet changes = new ChangeSet();
-Map<Element, String> ids = new HashMap<>();
+        Map<Element, String> ids = new HashMap<>();
         for (String id : held.keySet()) {
             try {
                 Element element = Element.ofDocument(sharer.graph.ids(), id);
@@ -168,7 +168,7 @@ Map<Element, String> ids = new HashMap<>();
                 if (!change.indexes(sharer.schema.latest()).isEmpty()
                         && (element.isVertex() || sharer.schema.types().get(element.typeId()) != null)) {
                     changes.add(change);
-ids.put(element, id);
+                    ids.put(element, id);
                 }
             } catch (UnreadableException e) {
                 // It can have no such element.
@@ -178,7 +178,7 @@ ids.put(element, id);
         new ElementReader(sharer.graph, sharer.schema.types())
                 .read(changes.inRowOrder(), sharer.schema.latest(), read -> {
                     String id = requireNonNull(ids.get(read.change().element()));
-if (isTheirs(sharer, read, id,  requireNonNull(held.get(id)).kind)) {
+                    if (isTheirs(sharer, read, id, requireNonNull(held.get(id)).kind)) {
                         sharer.proven = true;
                         theirs.add(id);
                     }
@@ -196,10 +196,7 @@ if (isTheirs(sharer, read, id,  requireNonNull(held.get(id)).kind)) {
                 return true;
             }
             DocumentSource called = inspector.view.expected(document, sharer.index);
-            DocumentSource actual = inspector
-                    .fetchFirst(List.of(id))
-                    .get(0)
-                    .asOf(sharer.index);
+            DocumentSource actual = inspector.fetchFirst(List.of(id)).get(0).asOf(sharer.index);
             return kind == Report.Count.ORPHANED
                     ? called.sharesAValueWith(actual)
                     : called.differences(actual, false).isEmpty();

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.graph.GraphIds;
 import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
 import org.janusgraph.graphdb.relations.RelationIdentifier;
 

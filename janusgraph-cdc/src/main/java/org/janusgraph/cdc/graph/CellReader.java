@@ -66,8 +66,8 @@ public final class CellReader {
     CellReader(CQLStoreManager store, CqlIdentifier keyspace, String table) {
         this.table = table;
         session = store.getSession();
-this.keyspace = keyspace;
-quorum = Quorum.of(store.getStorageConfig());
+        this.keyspace = keyspace;
+        quorum = Quorum.of(store.getStorageConfig());
         boolean ttl = store.getFeatures().hasCellTTL();
         select = String.format(
                 "SELECT key, column1, value%s FROM %s.%s WHERE ",
@@ -107,11 +107,11 @@ quorum = Quorum.of(store.getStorageConfig());
         }
     }
 
-    public CellScan scan(TokenRange rows, Collection<StaticBuffer> columns) {
+    CellScan scan(TokenRange rows, Collection<StaticBuffer> columns) {
         return scan(rows, "column1 IN ?", bytes(columns));
     }
 
-    public CellScan scan(TokenRange rows, SliceQuery range) {
+    CellScan scan(TokenRange rows, SliceQuery range) {
         return scan(
                 rows,
                 "column1 >= ? AND column1 < ?",

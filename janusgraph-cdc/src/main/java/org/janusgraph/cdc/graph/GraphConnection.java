@@ -72,8 +72,8 @@ public final class GraphConnection implements AutoCloseable {
         this.storedSettings = new StoredSettings(settings, system.storedSettings(), ids);
         this.progressNotes = new ProgressNotes(system);
         this.serializer = serializer;
-this.keyspace = CqlIdentifier.fromCql(store.getKeyspaceName());
-this.cells = new CellReader(store, keyspace, Backend.EDGESTORE_NAME);
+        this.keyspace = CqlIdentifier.fromCql(store.getKeyspaceName());
+        this.cells = new CellReader(store, keyspace, Backend.EDGESTORE_NAME);
         this.owned = owned;
     }
 
@@ -84,7 +84,7 @@ this.cells = new CellReader(store, keyspace, Backend.EDGESTORE_NAME);
         this.settings = own.settings;
         this.store = own.store;
         this.storedSettings = own.storedSettings;
-this.progressNotes = own.progressNotes;
+        this.progressNotes = own.progressNotes;
         this.serializer = own.serializer;
         this.ids = ids;
         this.keyspace = keyspace;

@@ -15,8 +15,6 @@ import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.diskstorage.configuration.ConfigElement;
 import org.janusgraph.diskstorage.util.StaticArrayBuffer;
 import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
-import org.janusgraph.graphdb.idmanagement.IDManager;
-import org.janusgraph.util.stats.NumberUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Another graph in the same Cassandra cluster. It is only ever read, and through this graph's connection. */
@@ -41,8 +39,7 @@ public final class Neighbour {
                     int count = partitions instanceof Integer
                             ? (Integer) partitions
                             : GraphDatabaseConfiguration.CLUSTER_MAX_PARTITIONS.getDefaultValue();
-                    neighbours.add(new Neighbour(
-                            own.inKeyspace(keyspace, new GraphIds(count)), settings));
+                    neighbours.add(new Neighbour(own.inKeyspace(keyspace, new GraphIds(count)), settings));
                 }
             } catch (OutageException | UnreadableException e) {
                 // Its trouble must not hold up this graph's repair.

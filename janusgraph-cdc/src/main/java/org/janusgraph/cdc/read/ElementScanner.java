@@ -1,22 +1,24 @@
 package org.janusgraph.cdc.read;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.janusgraph.cdc.change.Change;
 import org.janusgraph.cdc.change.Element;
 import org.janusgraph.cdc.failure.Retrier;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.Cell;
-import org.janusgraph.cdc.graph.CellScan;
+import org.janusgraph.cdc.graph.CellCursor;
 import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.graph.Portion;
+import org.janusgraph.cdc.graph.ScanColumns;
 import org.janusgraph.cdc.graph.TokenRange;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.schema.TypeCatalog;
@@ -31,12 +33,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the elements that should have documents in some indexes, reading only the columns that those need. */
 public final class ElementScanner {
+    private static final int BATCH_BYTES = 1 << 20;
+
     private final GraphConnection graph;
     private final TypeCatalog types;
     private final Retrier retrier;
     private final List<ManagedIndex> indexes;
     private final List<ManagedIndex> vertexIndexes;
     private final Map<Long, Set<Long>> indexIdsByType = new ConcurrentHashMap<>();
+
+    /** The heap has room for only one element near the size limit to be made into documents. */
+    private final Object largeBatch = new Object();
 
     /** Receives what a scan finds. */
     public interface Sink {
@@ -59,68 +66,128 @@ public final class ElementScanner {
 
     public void scan(TokenRange range, Sink sink) {
         if (!vertexIndexes.isEmpty()) {
-            VertexPlan plan = new VertexPlan(vertexIndexes, graph.reusesVertexIds());
-            SliceQuery slice = plan.ranges.isEmpty() ? null : plan.span();
-            scan(
-                    range,
-                    part -> slice == null
-                            ? graph.edgestore().scan(part, plan.columns)
-                            : graph.edgestore().scan(part, slice),
-                    new Vertices(plan),
-                    sink);
+            scanVertices(range, sink);
         }
         for (SliceQuery slice : relationSlices()) {
-            scan(range, part -> graph.edgestore().scan(part, slice), new Relations(), sink);
+            scanRelations(range, slice, sink);
         }
     }
 
-    /** Turns cells into elements. */
-    private interface Assembler {
-        void add(Cell cell, Consumer<ElementRead> out);
-
-        default void finish(Consumer<ElementRead> out) {}
-
-        /** The cells that follow start at the beginning of a row, which may be the last one again. */
-        default void restart() {}
+    /** One cursor has the single columns, and one each key with many. So no cell between them is ever read. */
+    private void scanVertices(TokenRange range, Sink sink) {
+        VertexPlan plan = new VertexPlan(vertexIndexes, graph.reusesVertexIds());
+        Set<Long> indexIds = vertexIndexes.stream().map(ManagedIndex::id).collect(Collectors.toSet());
+        Map<TokenRange, UnreadableException> gaps = new HashMap<>();
+        List<CellCursor> cursors = Stream.concat(
+                        Stream.of(ScanColumns.named(plan.columns)),
+                        plan.ranges.values().stream().map(ScanColumns::range))
+                .map(columns -> new CellCursor(graph.edgestore(), retrier, range, columns, (rows, cause) -> {
+                    gaps.put(rows, cause);
+                    sink.unreadable("tokens " + rows, cause);
+                }))
+                .collect(Collectors.toList());
+        Batch batch = new Batch(cursors, sink);
+        // A row with none of the single columns lacks its existence too, and so has no document.
+        for (Cell first = cursors.get(0).peek();
+                first != null && batch.wanted;
+                first = cursors.get(0).peek()) {
+            StaticBuffer row = first.row();
+            VertexRead read = null;
+            try {
+                Object id = vertexId(first);
+                // The other rows of a partitioned vertex hold none of its properties.
+                if (!graph.ids().isSchemaVertexId(id)
+                        && Element.of(graph.ids(), id).row().equals(row)) {
+                    read = new VertexRead(
+                            Change.ofDocuments(Element.of(graph.ids(), id), indexIds, List.of()), types, plan);
+                }
+            } catch (UnreadableException e) {
+                sink.unreadable("row " + row, e);
+            }
+            for (CellCursor cursor : cursors) {
+                readUpTo(row, cursor, read);
+            }
+            if (read != null) {
+                Maps.filterKeys(gaps, rows -> rows.contains(row)).values().forEach(read::fail);
+                batch.add(read);
+            }
+        }
+        batch.flush();
     }
 
-    private void scan(TokenRange range, Function<TokenRange, CellScan> open, Assembler assembler, Sink sink) {
-        CellScan cells = retrier.get(() -> open.apply(range));
-        assembler.restart();
-        TokenRange rest = range;
-        long previousStart = System.nanoTime();
-        for (boolean wanted = true; wanted && cells.hasNext(); ) {
-            long start = System.nanoTime();
-            List<Cell> page;
-            try {
-                page = retrier.get(cells::next);
-            } catch (UnreadableException e) {
-                // Too many tombstones. Narrower ranges have fewer, unless one row has them all.
-                if (rest.canSplit()) {
-                    scan(rest.part(0, 2), open, assembler, sink);
-                    scan(rest.part(1, 2), open, assembler, sink);
-                } else {
-                    sink.unreadable("tokens " + rest, e);
+    private static void readUpTo(StaticBuffer row, CellCursor cursor, @Nullable VertexRead read) {
+        for (Cell cell = cursor.peek(); cell != null; cursor.advance(), cell = cursor.peek()) {
+            if (!cell.row().equals(row)) {
+                if (TokenRange.ROW_ORDER.compare(cell.row(), row) > 0) {
+                    return;
                 }
+            } else if (read != null) {
+                try {
+                    read.accept(cell);
+                } catch (UnreadableException e) {
+                    read.fail(e);
+                }
+            }
+        }
+    }
+
+    private void scanRelations(TokenRange range, SliceQuery slice, Sink sink) {
+        CellCursor cursor = new CellCursor(
+                graph.edgestore(),
+                retrier,
+                range,
+                ScanColumns.range(slice),
+                (rows, cause) -> sink.unreadable("tokens " + rows, cause));
+        Batch batch = new Batch(List.of(cursor), sink);
+        for (Cell cell = cursor.peek(); cell != null && batch.wanted; cursor.advance(), cell = cursor.peek()) {
+            RelationRead read = null;
+            try {
+                read = relationIn(cell);
+            } catch (UnreadableException e) {
+                sink.unreadable("row " + cell.row(), e);
+            }
+            if (read != null) {
+                batch.add(read);
+            }
+        }
+        batch.flush();
+    }
+
+    /** Elements on their way to the sink. The first batch is small, since a sample wants no more than that. */
+    private final class Batch {
+        private final List<CellCursor> cursors;
+        private final Sink sink;
+        private final Portion size = new Portion(BATCH_BYTES, 50, 2_000);
+        private List<ElementRead> reads = new ArrayList<>();
+        private long bytes;
+        private long readStartNanos = System.nanoTime();
+        boolean wanted = true;
+
+        Batch(List<CellCursor> cursors, Sink sink) {
+            this.cursors = cursors;
+            this.sink = sink;
+        }
+
+        void add(ElementRead read) {
+            reads.add(read);
+            bytes += read.bytes();
+            if (reads.size() >= size.size() || bytes >= BATCH_BYTES) {
+                flush();
+            }
+        }
+
+        void flush() {
+            if (reads.isEmpty()) {
                 return;
             }
-            List<ElementRead> reads = new ArrayList<>();
-            for (Cell cell : page) {
-                try {
-                    assembler.add(cell, reads::add);
-                } catch (UnreadableException e) {
-                    sink.unreadable("row " + cell.row(), e);
-                }
+            synchronized (bytes > 4L * BATCH_BYTES ? largeBatch : this) {
+                wanted = sink.accept(reads, readStartNanos);
             }
-            if (!cells.hasNext()) {
-                assembler.finish(reads::add);
-            }
-            // The first row may have begun in the page before.
-            wanted = reads.isEmpty() || sink.accept(reads, previousStart);
-            if (!reads.isEmpty()) {
-                previousStart = start;
-            }
-            rest = page.isEmpty() ? rest : rest.from(Iterables.getLast(page).row());
+            size.follow(reads.size(), bytes);
+            reads = new ArrayList<>();
+            bytes = 0;
+            readStartNanos =
+                    cursors.stream().mapToLong(CellCursor::readSinceNanos).min().orElseThrow();
         }
     }
 
@@ -147,84 +214,26 @@ public final class ElementScanner {
         return UnreadableException.whileParsing("row key", () -> graph.ids().getKeyID(cell.row()));
     }
 
-    private final class Vertices implements Assembler {
-        private final VertexPlan plan;
-        private final Set<Long> indexIds =
-                vertexIndexes.stream().map(ManagedIndex::id).collect(Collectors.toSet());
-        private @Nullable StaticBuffer row;
-        private @Nullable VertexRead open;
-
-        Vertices(VertexPlan plan) {
-            this.plan = plan;
+    /** Null if no index has a document for it. */
+    private @Nullable RelationRead relationIn(Cell cell) {
+        IDHandler.RelationTypeParse header = UnreadableException.whileParsing(
+                "column", () -> IDHandler.readRelationType(cell.entry().asReadBuffer()));
+        Set<Long> indexIds = indexIdsByType.computeIfAbsent(
+                header.typeId,
+                type -> indexes.stream()
+                        .filter(index -> index.holdsRelationsOf(type))
+                        .map(ManagedIndex::id)
+                        .collect(Collectors.toSet()));
+        if (header.dirID == IDHandler.DirectionID.EDGE_IN_DIR || indexIds.isEmpty()) {
+            return null;
         }
-
-        @Override
-        public void add(Cell cell, Consumer<ElementRead> out) {
-            if (!cell.row().equals(row)) {
-                finish(out);
-                row = cell.row();
-                Object id = vertexId(cell);
-                // The other rows of a partitioned vertex hold none of its properties.
-                if (!graph.ids().isSchemaVertexId(id)
-                        && Element.of(graph.ids(), id).row().equals(row)) {
-                    open = new VertexRead(
-                            Change.ofDocuments(Element.of(graph.ids(), id), indexIds, List.of()), types, plan);
-                }
-            }
-            if (open != null) {
-                open.accept(cell);
-            }
-        }
-
-        @Override
-        public void finish(Consumer<ElementRead> out) {
-            if (open != null) {
-                out.accept(open);
-            }
-            open = null;
-        }
-
-        @Override
-        public void restart() {
-            row = null;
-            open = null;
-        }
-    }
-
-    private final class Relations implements Assembler {
-        private @Nullable Cell last;
-
-        @Override
-        public void add(Cell cell, Consumer<ElementRead> out) {
-            // After a restart, these were handed on already.
-            if (last != null
-                    && last.row().equals(cell.row())
-                    && last.entry().getColumn().compareTo(cell.entry().getColumn()) >= 0) {
-                return;
-            }
-            last = cell;
-            IDHandler.RelationTypeParse header = UnreadableException.whileParsing(
-                    "column", () -> IDHandler.readRelationType(cell.entry().asReadBuffer()));
-            Set<Long> indexIds = indexIdsByType.computeIfAbsent(
-                    header.typeId,
-                    type -> indexes.stream()
-                            .filter(index -> index.holdsRelationsOf(type))
-                            .map(ManagedIndex::id)
-                            .collect(Collectors.toSet()));
-            if (header.dirID == IDHandler.DirectionID.EDGE_IN_DIR || indexIds.isEmpty()) {
-                return;
-            }
-            RelationCache relation = retrier.get(() -> types.parse(cell.entry()));
-            Object inVertexId = graph.ids().isEdgeLabelId(header.typeId) ? relation.getOtherVertexId() : null;
-            Element element = Element.of(
-                    graph.ids(),
-                    new RelationIdentifier(vertexId(cell), header.typeId, relation.relationId, inVertexId));
-            RelationRead read = new RelationRead(
-                    Change.ofDocuments(element, indexIds, List.of(cell.entry().getColumn())),
-                    types,
-                    graph.serializer());
-            read.accept(cell);
-            out.accept(read);
-        }
+        RelationCache relation = retrier.get(() -> types.parse(cell.entry()));
+        Object inVertexId = graph.ids().isEdgeLabelId(header.typeId) ? relation.getOtherVertexId() : null;
+        Element element = Element.of(
+                graph.ids(), new RelationIdentifier(vertexId(cell), header.typeId, relation.relationId, inVertexId));
+        RelationRead read = new RelationRead(
+                Change.ofDocuments(element, indexIds, List.of(cell.entry().getColumn())), types, graph.serializer());
+        read.accept(cell);
+        return read;
     }
 }

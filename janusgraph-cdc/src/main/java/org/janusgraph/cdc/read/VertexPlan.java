@@ -1,20 +1,17 @@
 package org.janusgraph.cdc.read;
 
-import com.google.common.collect.Comparators;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.janusgraph.cdc.change.Columns;
 import org.janusgraph.cdc.schema.ManagedIndex;
 import org.janusgraph.cdc.schema.StoredType;
 import org.janusgraph.core.Cardinality;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.diskstorage.keycolumnvalue.SliceQuery;
-import org.janusgraph.diskstorage.util.BufferUtil;
 
 /** What to fetch of a vertex for some set of indexes. It never takes in a key that none of them has. */
 final class VertexPlan {
@@ -37,16 +34,6 @@ final class VertexPlan {
                 }
             }
         }
-    }
-
-    /** One range that takes in all of them, and whatever lies between. */
-    SliceQuery span() {
-        return new SliceQuery(
-                Columns.EXISTENCE,
-                Stream.concat(
-                                columns.stream().map(BufferUtil::nextBiggerBuffer),
-                                ranges.values().stream().map(SliceQuery::getSliceEnd))
-                        .reduce(Columns.LABEL, Comparators::max));
     }
 
     private void include(StoredType key) {

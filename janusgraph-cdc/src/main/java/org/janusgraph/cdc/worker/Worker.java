@@ -57,13 +57,13 @@ public final class Worker {
         Set<String> backingIndexes = graph.requireManagedIndexes();
         EventReader reader = new EventReader(decoder, graph.keyspace(), settings.topics());
         Worker worker = new Worker(graph, settings, registry);
-worker.crew.start(() -> worker.spawn(settings, decoder, reader, backingIndexes));
+        worker.crew.start(() -> worker.spawn(settings, decoder, reader, backingIndexes));
         LOG.info("Maintaining index {} of keyspace {} from {}", backingIndexes, graph.keyspace(), settings.topics());
         return worker;
     }
 
-private void spawn(WorkerSettings settings, RecordDecoder decoder, EventReader reader, Set<String> backingIndexes) {
-Losses losses = new Losses(engine.graph().storedSettings(), engine.schema(), backingIndexes);
+    private void spawn(WorkerSettings settings, RecordDecoder decoder, EventReader reader, Set<String> backingIndexes) {
+        Losses losses = new Losses(engine.graph().storedSettings(), engine.schema(), backingIndexes);
         Heartbeat heartbeat = new Heartbeat(engine, settings, pulse);
         for (int i = 0; i < settings.number(Setting.WORKER_THREADS); i++) {
             ConsumeLoop consumer = new ConsumeLoop(settings, settings.groupId(), engine.retrier());

@@ -195,7 +195,7 @@ class RepairIT extends Scenario {
             Report report = tools().repair(atOnce());
 
             assertThat(report.summary()).isEqualTo("151 expected, 151 missing, 151 written");
-assertThat(connection.storedSettings().repairsNeeded()).isEmpty();
+            assertThat(connection.storedSettings().repairsNeeded()).isEmpty();
         }
     }
 

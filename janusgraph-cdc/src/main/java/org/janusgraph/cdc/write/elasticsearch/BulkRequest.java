@@ -142,7 +142,8 @@ final class BulkRequest {
                                         + String.join("; ", error.findValuesAsText("reason")));
             } else {
                 // These are about the index or its server, and so quote no value.
-overload = "status " + status + ", " + error.path("type").asText() + ", " + error.path("reason").asText();
+                overload = "status " + status + ", " + error.path("type").asText() + ", "
+                        + error.path("reason").asText();
             }
         }
     }

@@ -1,6 +1,7 @@
 package org.janusgraph.cdc.write.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.Throwables;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,8 +58,8 @@ final class DocumentFetcher {
         return sources;
     }
 
-/** An index need not keep any source. */
-static JsonNode sourceIn(JsonNode found) {
- return found.has("_source") ? found.get("_source") : SearchClient.JSON.createObjectNode();
-}
+    /** An index need not keep any source. */
+    static JsonNode sourceIn(JsonNode found) {
+        return found.has("_source") ? found.get("_source") : SearchClient.JSON.createObjectNode();
+    }
 }

@@ -17,13 +17,13 @@ public final class DocumentSource {
 
     private final Map<String, Object> fields = new TreeMap<>();
     private final boolean expires;
-private final String expiryField;
-private final JsonNode json;
+    private final String expiryField;
+    private final JsonNode json;
 
-DocumentSource(ManagedIndex index, JsonNode source, boolean expires) {
-this.expires = expires;
-this.expiryField = ExpiryField.nameIn(index);
-this.json = source;
+    DocumentSource(ManagedIndex index, JsonNode source, boolean expires) {
+        this.expires = expires;
+        this.expiryField = ExpiryField.nameIn(index);
+        this.json = source;
         for (ManagedIndex.Field field : index.fields()) {
             for (String name : namesOf(field.name())) {
                 JsonNode value = source.path(name);

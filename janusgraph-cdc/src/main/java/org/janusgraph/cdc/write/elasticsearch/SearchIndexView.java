@@ -4,14 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Streams;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import com.google.common.base.Throwables;
 import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -32,8 +28,8 @@ import org.janusgraph.cdc.write.IndexMissingException;
 import org.janusgraph.diskstorage.BackendException;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.es.ElasticSearchIndex;
-import org.janusgraph.graphdb.internal.ElementCategory;
 import org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration;
+import org.janusgraph.graphdb.internal.ElementCategory;
 import org.jspecify.annotations.Nullable;
 
 /** What one search index holds. It writes no document: that is for the engine, under its fence. */
@@ -95,11 +91,13 @@ public final class SearchIndexView {
     }
 
     private void requireReadable() {
- Target unused = target();
- obstacle(false).ifPresent(problem -> { throw new IndexMissingException(problem); });
-}
+        Target unused = target();
+        obstacle(false).ifPresent(problem -> {
+            throw new IndexMissingException(problem);
+        });
+    }
 
-private Target target() {
+    private Target target() {
         requireNonNull(provider.get());
         return new Target(client, settings, keyspace, index);
     }
@@ -302,9 +300,11 @@ private Target target() {
                         .allMatch(hit -> sink.test(hit.path("_id").asText(), sourceOf(DocumentFetcher.sourceIn(hit)))));
     }
 
-public DocumentSource absent() { return sourceOf(MissingNode.getInstance()); }
+    public DocumentSource absent() {
+        return sourceOf(MissingNode.getInstance());
+    }
 
-private DocumentSource sourceOf(JsonNode source) {
- return new DocumentSource(index, source, source.has(ExpiryField.nameIn(index)));
+    private DocumentSource sourceOf(JsonNode source) {
+        return new DocumentSource(index, source, source.has(ExpiryField.nameIn(index)));
     }
 }
