@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.UnreadableException;
 import org.janusgraph.cdc.graph.GraphConnection;
 import org.janusgraph.cdc.graph.GraphIds;
@@ -254,7 +255,12 @@ public final class SearchIndexView {
     }
 
     private JsonNode refreshAndCount() {
-        refresh();
+        try {
+            refresh();
+        } catch (OutageException e) {
+            requireReadable();
+            throw e;
+        }
         return searches.count();
     }
 

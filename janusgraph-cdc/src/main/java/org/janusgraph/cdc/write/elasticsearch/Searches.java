@@ -27,7 +27,8 @@ final class Searches {
     }
 
     boolean isClosed() {
-        return client.send("GET", SearchClient.path(name, "_validate", "query"), Map.of(), null, 400, 403, 404)
+        return client.send(
+                        "GET", SearchClient.path(name, "_count"), Map.of("terminate_after", "1"), null, 400, 403, 404)
                 .reason
                 .startsWith(CLOSED);
     }
