@@ -208,6 +208,11 @@ public final class Engine implements AutoCloseable {
         retrier.run(() -> writers.of(index).refresh(index));
     }
 
+    /** It leaves waiting out an outage to its caller, who has to start again. */
+    public void forEachDocumentId(ManagedIndex index, Consumer<String> sink) {
+        writers.of(index).forEachId(index, sink);
+    }
+
     public long count(ManagedIndex index) {
         graph.requireIndexFolder(index.backingIndex());
         return retrier.get(() -> writers.of(index).count(index));

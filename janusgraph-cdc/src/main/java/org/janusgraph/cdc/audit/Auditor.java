@@ -102,7 +102,7 @@ public final class Auditor implements AutoCloseable {
         if (byAPerson) {
             conclude(indexesOf(inspectors), report, options);
         }
-        clear(notices, report, options);
+        clear(Maps.filterKeys(notices, comparableBackingIndexes()::contains), report, options);
         return report;
     }
 
@@ -115,9 +115,8 @@ public final class Auditor implements AutoCloseable {
 
     private void clear(Map<String, String> notices, Report report, ScanOptions options) {
         if (options.shards == 1 && options.indexes.isEmpty() && report.isComplete()) {
-            Maps.filterKeys(notices, comparableBackingIndexes()::contains)
-                    .forEach((backingIndex, notice) -> engine.retrier()
-                            .run(() -> engine.graph().storedSettings().clearRepair(backingIndex, notice)));
+            notices.forEach((backingIndex, notice) ->
+                    engine.retrier().run(() -> engine.graph().storedSettings().clearRepair(backingIndex, notice)));
         }
     }
 
@@ -173,6 +172,13 @@ public final class Auditor implements AutoCloseable {
         Pace pace = new Pace(options.rate, engine.retrier());
         Job job = job(options, pace, indexes, "backfill " + Lists.transform(indexes, ManagedIndex::statuses));
         boolean resumed = job.isResumed();
+        List<ManagedIndex> opaque =
+                where(indexes, index -> !indexesOf(inspectors).contains(index));
+        if (!opaque.isEmpty() || inspectors.stream().anyMatch(inspector -> resumed && inspector.isPartlyBlind())) {
+            // No comparison could show that what an earlier run wrote is still there.
+            job.doubtingEarlierRun();
+        }
+        List<ManagedIndex> usedOpaque = where(opaque, index -> engine.count(index) > 0);
         Comparison all = comparing(options, inspectors, pace);
         List<Inspector> used = where(inspectors, inspector -> engine.retrier().get(inspector.view::count) > 0);
         // There, each document is looked at before it is overwritten.
@@ -198,6 +204,8 @@ public final class Auditor implements AutoCloseable {
                 where(inspectors, inspector -> used.contains(inspector) || unsure.contains(inspector));
         littered.removeIf(inspector -> leavesOut(inspector, all.massDeleteWarning(inspector), report));
         job.recheck(all.indexParts(littered));
+        usedOpaque.forEach(
+                index -> new Leftovers(engine, index, mayDeleteAny(options)).remove(options.range(), all.seen, report));
         report.addAll(job.finish());
         return report;
     }
@@ -265,11 +273,14 @@ public final class Auditor implements AutoCloseable {
     }
 
     private Comparison comparing(ScanOptions options, List<Inspector> inspectors, Pace pace) {
-        // After a restore, any share of the documents may have no element, and ids that the graph no longer knows.
-        boolean restored = engine.retrier().get(engine.graph().storedSettings()::repairsNeeded).values().stream()
-                .anyMatch(reason -> reason.contains(StoredSettings.RESTORED));
-        return new Comparison(
-                engine, options, inspectors, pace, secondLooks, repaired, options.allowMassDelete || restored);
+        return new Comparison(engine, options, inspectors, pace, secondLooks, repaired, mayDeleteAny(options));
+    }
+
+    /** After a restore, any share of the documents may have no element, and ids that the graph no longer knows. */
+    private boolean mayDeleteAny(ScanOptions options) {
+        return options.allowMassDelete
+                || engine.retrier().get(engine.graph().storedSettings()::repairsNeeded).values().stream()
+                        .anyMatch(reason -> reason.contains(StoredSettings.RESTORED));
     }
 
     private static <T> List<T> where(List<T> all, Predicate<T> test) {

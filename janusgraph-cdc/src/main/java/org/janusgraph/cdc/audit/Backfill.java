@@ -40,7 +40,7 @@ final class Backfill {
                 List<ElementRead> wanted = new ArrayList<>();
                 for (ElementRead read : reads) {
                     List<ManagedIndex> holding = indexes.stream()
-                            .filter(index -> hasDocument(read, index))
+                            .filter(index -> hasDocument(engine, read, index))
                             .collect(Collectors.toList());
                     for (ManagedIndex index : holding) {
                         documents.merge(index, 1L, Long::sum);
@@ -59,7 +59,7 @@ final class Backfill {
         return CompletableFuture.completedFuture(true);
     }
 
-    private boolean hasDocument(ElementRead read, ManagedIndex index) {
+    static boolean hasDocument(Engine engine, ElementRead read, ManagedIndex index) {
         try {
             Document document =
                     read.change().isCertain(index) ? engine.retrier().get(() -> read.documentFor(index)) : null;

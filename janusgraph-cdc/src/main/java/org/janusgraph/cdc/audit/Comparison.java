@@ -219,7 +219,7 @@ final class Comparison {
         String index = inspector.index.name();
         List<String> misspelt = new ArrayList<>();
         for (String id : documentIds) {
-            if (inspector.elementIn(id) == null) {
+            if (Inspector.elementIn(engine, id) == null) {
                 report.add(index, Report.Count.FAILED, id, "no element of this graph can have this document id");
             } else if (mayDeleteAny && !mayBeShared(inspector)) {
                 misspelt.add(id);
@@ -261,7 +261,7 @@ final class Comparison {
         // What it learns here protects the documents that the scan meets first.
         owner.objections(found);
         int orphans = ids.size() - known.size() + found.size();
-        if (orphans < MIN_MASS_DELETE || orphans * 2 <= ids.size()) {
+        if (!isMassDelete(orphans, ids.size())) {
             return Optional.empty();
         }
         if (mayDeleteAny) {
@@ -272,6 +272,10 @@ final class Comparison {
         return Optional.of(String.format(
                 "%d of %d sampled documents of the index %s have no element in keyspace %s. If that is the right keyspace, run repair with --allow-mass-delete.",
                 orphans, ids.size(), inspector.index.name(), engine.graph().keyspace()));
+    }
+
+    static boolean isMassDelete(long orphans, long documents) {
+        return orphans >= MIN_MASS_DELETE && orphans * 2 > documents;
     }
 
     private static boolean hasSucceeded(CompletableFuture<?> work) {

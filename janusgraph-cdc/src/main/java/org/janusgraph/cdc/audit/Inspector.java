@@ -228,13 +228,12 @@ final class Inspector {
     /** The element that has such an id, or null if no element of any graph could. */
     @Nullable
     Element elementOf(String documentId) {
-        Element element = elementIn(documentId);
+        Element element = elementIn(engine, documentId);
         return element != null && element.documentId().equals(documentId) ? element : null;
     }
 
     /** The same, however the id is spelt. */
-    @Nullable
-    Element elementIn(String documentId) {
+    static @Nullable Element elementIn(Engine engine, String documentId) {
         try {
             return Element.ofDocument(engine.graph().ids(), documentId);
         } catch (UnreadableException e) {
@@ -244,12 +243,16 @@ final class Inspector {
 
     /** Whether the element, if it existed, could have a document in this index. */
     boolean admits(Element element) {
-        return element.isVertex()
-                ? index.category() == ElementCategory.VERTEX
-                : index.holdsRelationsOf(element.typeId()) && hasKnownType(element);
+        return admits(engine, index, element);
     }
 
-    boolean hasKnownType(Element relation) {
+    static boolean admits(Engine engine, ManagedIndex index, Element element) {
+        return element.isVertex()
+                ? index.category() == ElementCategory.VERTEX
+                : index.holdsRelationsOf(element.typeId()) && hasKnownType(engine, element);
+    }
+
+    static boolean hasKnownType(Engine engine, Element relation) {
         try {
             return engine.retrier().get(() -> engine.schema().types().get(relation.typeId())) != null;
         } catch (UnreadableException e) {

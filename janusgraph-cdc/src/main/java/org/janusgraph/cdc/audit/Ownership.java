@@ -70,6 +70,10 @@ final class Ownership {
     }
 
     private List<Sharer> sharersIn(Neighbour neighbour) {
+        if (neighbour.backingIndexes().stream()
+                .noneMatch(backing -> inspector.view.mayBeUnder(neighbour.indexName(backing)))) {
+            return List.of();
+        }
         try {
             SchemaWatcher schema = new SchemaWatcher(neighbour.graph(), state -> neighbour.backingIndexes());
             List<Sharer> found = schema.read().indexes().stream()
@@ -109,12 +113,21 @@ final class Ownership {
     private synchronized Map<String, String> objections(Map<String, Suspect> held) {
         Map<String, String> reasons = new HashMap<>();
         for (Sharer sharer : sharers.get()) {
-            engine.retrier()
-                    .get(() -> documentsOf(sharer, held))
-                    .forEach(id -> reasons.put(
-                            id,
-                            "left alone, since it is of another graph, in keyspace " + sharer.graph.keyspace()
-                                    + ". Give each graph its own index-name"));
+            String keyspace = sharer.graph.keyspace();
+            try {
+                documentsOf(sharer, held)
+                        .forEach(id -> reasons.put(
+                                id,
+                                "left alone, since it is of another graph, in keyspace " + keyspace
+                                        + ". Give each graph its own index-name"));
+            } catch (OutageException e) {
+                // It may have been dropped, so waiting could be for ever.
+                held.keySet()
+                        .forEach(id -> reasons.putIfAbsent(
+                                id,
+                                "left alone, since it may be of another graph, in keyspace " + keyspace
+                                        + ", which does not answer"));
+            }
         }
         Map<String, Suspect> orphans = Maps.filterValues(held, suspect -> suspect.kind == Report.Count.ORPHANED);
         if (!anyIdIsOurs && strangeId == null && firstStrange(orphans, false) != null) {
@@ -136,15 +149,15 @@ final class Ownership {
         IssuedIds known = issued(afresh);
         return orphans.values().stream()
                 .map(suspect -> suspect.change.element())
-                .filter(element -> !wasGivenOut(element, known))
+                .filter(element -> !wasGivenOut(element, known, engine))
                 .map(Element::toString)
                 .findAny()
                 .orElse(null);
     }
 
-    private boolean wasGivenOut(Element element, IssuedIds known) {
+    static boolean wasGivenOut(Element element, IssuedIds known, Engine engine) {
         if (!element.isVertex()) {
-            return known.hasRelation(element.relationId()) && inspector.hasKnownType(element);
+            return known.hasRelation(element.relationId()) && Inspector.hasKnownType(engine, element);
         }
         return engine.graph().reusesVertexIds()
                 || (element.id() instanceof Long && known.hasVertex((Long) element.id()));

@@ -8,7 +8,6 @@ import java.util.Map;
 import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.schema.ManagedIndex;
-import org.janusgraph.cdc.write.elasticsearch.SearchIndexView;
 
 /** Tells of a search server that hangs, long before the requests that it holds would time out. */
 final class SearchWatch implements Runnable {
@@ -28,18 +27,16 @@ final class SearchWatch implements Runnable {
     public void run() {
         while (true) {
             engine.retrier().sleep(TICK);
-            Map<String, SearchIndexView> servers = new HashMap<>();
-            for (ManagedIndex index : engine.schema().latest().indexes()) {
-                engine.view(index).ifPresent(view -> servers.put(index.backingIndex(), view));
-            }
+            Map<String, ManagedIndex> servers = new HashMap<>();
+            engine.schema().latest().indexes().forEach(index -> servers.put(index.backingIndex(), index));
             List.copyOf(Sets.difference(silent.keySet(), servers.keySet())).forEach(this::forget);
             servers.forEach(this::ask);
         }
     }
 
-    private void ask(String backingIndex, SearchIndexView server) {
+    private void ask(String backingIndex, ManagedIndex anyIndex) {
         try {
-            server.requireAnswer(PATIENCE);
+            engine.view(anyIndex).ifPresent(server -> server.requireAnswer(PATIENCE));
             forget(backingIndex);
         } catch (OutageException e) {
             engine.retrier().checkRunning();

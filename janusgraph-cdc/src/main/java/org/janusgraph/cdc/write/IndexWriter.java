@@ -2,6 +2,7 @@ package org.janusgraph.cdc.write;
 
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.schema.ManagedIndex;
 
@@ -29,6 +30,9 @@ public interface IndexWriter {
     void refresh(ManagedIndex index);
 
     long count(ManagedIndex index);
+
+    /** Every document that searches show. */
+    void forEachId(ManagedIndex index, Consumer<String> sink);
 
     /** The ids of some documents that hold an expired cell. */
     List<String> expired(ManagedIndex index, Set<String> except, int limit);

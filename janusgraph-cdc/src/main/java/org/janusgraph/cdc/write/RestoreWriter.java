@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
@@ -152,6 +153,17 @@ public final class RestoreWriter implements IndexWriter {
                                 .element))) {
             throw new CdcConfigurationException("Solr shows a write only after a commit. Set index."
                     + index.backingIndex() + ".solr.wait-searcher=true.");
+        }
+    }
+
+    @Override
+    public void forEachId(ManagedIndex index, Consumer<String> sink) {
+        try {
+            inTransaction(
+                    tx -> provider.query(new RawQuery(index.store(), "*:*", new Parameter<?>[0]), fieldsOf(index), tx)
+                            .forEach(hit -> sink.accept(hit.getResult())));
+        } catch (BackendException | RuntimeException e) {
+            throw new OutageException(server, e);
         }
     }
 

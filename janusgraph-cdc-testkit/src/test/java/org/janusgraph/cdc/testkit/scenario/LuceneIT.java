@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.tinkerpop.gremlin.process.traversal.P;
 import org.apache.tinkerpop.gremlin.structure.T;
@@ -14,6 +15,8 @@ import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.cdc.MixedIndexRepair;
 import org.janusgraph.cdc.audit.ScanOptions;
 import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,5 +97,27 @@ class LuceneIT extends Convergence {
         return Stream.of(names)
                 .map(name -> graph.indexQuery("people", "v.name:" + name).vertexTotals())
                 .toList();
+    }
+
+    @Test
+    void backfillDeletesOrphansUnlessMostAreAndClearsTheNotice() {
+        openWithSchema(Mode.CDC_ONLY, backEnd());
+        List<Object> people =
+                IntStream.range(0, 10).mapToObj(age -> addVertex("age", age)).toList();
+        MixedIndexRepair tools = closeLater(MixedIndexRepair.of(graph));
+        tools.backfill(new ScanOptions());
+        change(people.get(0), Vertex::remove);
+        GraphConnection connection = closeLater(GraphConnection.borrow(graph));
+        connection.storedSettings().requestRepair("search", "a test");
+
+        assertThat(tools.backfill(new ScanOptions()).summary()).isEqualTo("9 expected, 10 written");
+        assertThat(Oracle.differences(graph, fixture)).isEmpty();
+        assertThat(connection.storedSettings().repairsNeeded()).isEmpty();
+
+        people.subList(1, 9).forEach(id -> change(id, Vertex::remove));
+        assertThat(tools.backfill(new ScanOptions()).failures("people"))
+                .singleElement()
+                .asString()
+                .contains("8 of its 9 documents");
     }
 }

@@ -78,10 +78,12 @@ class OneBadIndexIT extends Scenario {
         stack.elasticsearch().pause();
         Stopwatch hung = Stopwatch.createStarted();
         ChildJvm status = command("status", file.toString());
+        ChildJvm latecomer = command("run", file.toString());
 
         assertThat(status.awaitExit(Duration.ofSeconds(30))).isOne();
         assertThat(status.output()).containsPattern("PROBLEM.*people.*no answer");
         awaitOutput(worker, "Index 'search' is unavailable");
+        awaitOutput(latecomer, "Index 'search' is unavailable");
         assertThat(hung.elapsed()).isLessThan(Duration.ofSeconds(30));
         stack.elasticsearch().resume();
         awaitOutput(worker, "Index 'search' is back");

@@ -42,6 +42,8 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     /** Fetching versions pays unless at most one document in this many exists already. */
     private static final int SAMPLE = 20;
 
+    private static final int IDS_PER_PAGE = 2_000;
+
     /** A fence may always grow this old, or a short memory for deletions would have every write start twice. */
     private static final Duration MIN_FENCE_AGE = Duration.ofSeconds(5);
 
@@ -301,6 +303,11 @@ public final class ElasticsearchWriter implements IndexWriter, Closeable {
     @Override
     public void refresh(ManagedIndex index) {
         view(index).refresh();
+    }
+
+    @Override
+    public void forEachId(ManagedIndex index, Consumer<String> sink) {
+        view(index).forEachId(0, 1, IDS_PER_PAGE, ids -> ids.forEach(sink));
     }
 
     @Override

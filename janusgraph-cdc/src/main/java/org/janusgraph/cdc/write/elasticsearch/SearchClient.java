@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
@@ -78,17 +79,25 @@ final class SearchClient implements Closeable {
         @Override
         protected RestClient getRestClient(HttpHost[] hosts, Configuration config) {
             built = super.getRestClient(hosts, config);
-            return built;
+            throw new CancellationException(
+                    "The rest would ask the server for its version, and wait for one that hangs");
+        }
+
+        RestClient build(Configuration settings) throws IOException {
+            try {
+                connect(settings);
+            } catch (CancellationException expected) {
+                // We have what we came for.
+            }
+            return requireNonNull(built);
         }
     }
 
     SearchClient(Configuration settings, String server) {
         this.server = server;
         this.settings = settings;
-        Setup setup = new Setup();
         try {
-            setup.connect(settings);
-            this.http = requireNonNull(setup.built);
+            this.http = new Setup().build(settings);
         } catch (IOException e) {
             throw new OutageException(server, e);
         }

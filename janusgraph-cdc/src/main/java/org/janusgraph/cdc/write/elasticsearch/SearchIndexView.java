@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -173,15 +174,22 @@ public final class SearchIndexView {
         return searches.isClosed() ? Optional.of("the search index " + name + " is closed") : Optional.empty();
     }
 
-    /** Whether an index of another graph would have the same name, given that graph's {@code index-name} if it has one. */
-    public boolean isAlsoOf(ManagedIndex other, @Nullable String otherIndexName) {
+    /**
+     * Whether a graph with that {@code index-name} could have an index of this name.
+     *
+     * @param indexName null if it has none, and so may go by its own name, which is not stored
+     */
+    public boolean mayBeUnder(@Nullable String indexName) {
+        return name.startsWith(
+                        Objects.requireNonNullElse(indexName, GraphDatabaseConfiguration.INDEX_NAME.getDefaultValue())
+                                + "_")
+                || (indexName == null && !settings.has(GraphDatabaseConfiguration.INDEX_NAME));
+    }
+
+    /** Whether this index of such a graph would have this name. */
+    public boolean isAlsoOf(ManagedIndex other, @Nullable String indexName) {
         String suffix = "_" + other.store().toLowerCase(Locale.ROOT);
-        // Without one, the name comes from the graph's own, which is not stored.
-        return otherIndexName == null
-                ? !settings.has(GraphDatabaseConfiguration.INDEX_NAME)
-                        ? name.endsWith(suffix)
-                        : name.equals(GraphDatabaseConfiguration.INDEX_NAME.getDefaultValue() + suffix)
-                : name.equals(otherIndexName + suffix);
+        return indexName == null ? mayBeUnder(null) && name.endsWith(suffix) : name.equals(indexName + suffix);
     }
 
     /** Only for ids that no element can ever have in this index, since it goes round the fence. */
