@@ -33,6 +33,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- What loads into a user's JanusGraph JVM targets 11. Other modules raise it. -->
     <maven.compiler.release>11</maven.compiler.release>
+    <!-- What tests log goes to target/*-reports/*-output.txt. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <janusgraph.version>1.1.0</janusgraph.version>
     <debezium.version>3.4.1.Final</debezium.version>
     <kafka.version>4.1.2</kafka.version>

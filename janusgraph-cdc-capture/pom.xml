@@ -49,7 +49,18 @@
       <artifactId>janusgraph-cdc-common</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- For StatementRenewal alone, which needs nothing but the driver. -->
+    <!-- For Signal and StatementRenewal alone, which need nothing but Guava and the driver. -->
+    <dependency>
+      <groupId>io.github.janusgraphcdc</groupId>
+      <artifactId>janusgraph-core-patches</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.github.janusgraphcdc</groupId>
       <artifactId>janusgraph-cql-patches</artifactId>

@@ -8,7 +8,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>janusgraph-cdc-common</artifactId>
-  <description>What the worker and capture share: settings files, signals, metric names and probes.</description>
+  <description>What the worker and capture share: settings, topics, metric names and probes.</description>
 
   <dependencies>
     <dependency>

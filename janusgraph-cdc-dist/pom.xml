@@ -55,6 +55,11 @@
     </dependency>
     <dependency>
       <groupId>org.janusgraph</groupId>
+      <artifactId>janusgraph-berkeleyje</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.janusgraph</groupId>
       <artifactId>janusgraph-lucene</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -78,6 +83,18 @@
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Only orders the build. -->
     <dependency>

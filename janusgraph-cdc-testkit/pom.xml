@@ -122,6 +122,11 @@
       <groupId>org.janusgraph</groupId>
       <artifactId>janusgraph-lucene</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.janusgraph</groupId>
+      <artifactId>janusgraph-inmemory</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- For bin/conformance. -->
     <dependency>
       <groupId>org.janusgraph</groupId>

@@ -5,11 +5,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.failure.Crew;
-import org.janusgraph.cdc.feed.Feed;
 import org.janusgraph.cdc.feed.FeedEvent;
-import org.janusgraph.cdc.feed.FeedOutput;
-import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.internal.feed.FeedOutput;
+import org.janusgraph.cdc.internal.runtime.TaskSupervisor;
+import org.janusgraph.cdc.internal.wiring.Feeds;
+import org.janusgraph.cdc.internal.wiring.Graphs;
 import org.janusgraph.core.JanusGraph;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,11 +26,12 @@ import org.slf4j.LoggerFactory;
 public final class CdcFeed implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CdcFeed.class);
 
-    private final Crew crew;
+    private final TaskSupervisor supervisor;
 
     private CdcFeed(JanusGraph graph, CdcWorkerConfiguration configuration, Supplier<FeedOutput> output) {
-        crew = Feed.start(GraphConnection.borrow(graph), configuration.settings(), configuration.decoder(), output);
-        crew.logFailure(LOG, "The change feed has stopped");
+        supervisor =
+                Feeds.start(Graphs.borrow(graph), configuration.settings(), configuration.decoder()::decode, output);
+        supervisor.logFailure(LOG, "The change feed has stopped");
     }
 
     /**
@@ -52,20 +53,23 @@ public final class CdcFeed implements AutoCloseable {
         return Daemon.run(() -> {
             CdcWorkerConfiguration configuration = CdcWorkerConfiguration.load(properties);
             return new Daemon.Job(
-                    () -> GraphConnection.openExisting(configuration.graphConfig()),
-                    graph -> Feed.start(
-                            graph, configuration.settings(), configuration.decoder(), configuration::openFeedOutput));
+                    () -> Graphs.openExisting(configuration.graphConfig()),
+                    graph -> Feeds.start(
+                            graph,
+                            configuration.settings(),
+                            configuration.decoder()::decode,
+                            configuration::openFeedOutput));
         });
     }
 
     /** Completes when the feed has stopped, exceptionally if a failure stopped it. */
     public CompletableFuture<Void> ended() {
-        return crew.ended();
+        return supervisor.ended();
     }
 
     /** Returns within 10 seconds. */
     @Override
     public void close() {
-        crew.stop();
+        supervisor.stop();
     }
 }

@@ -3,8 +3,12 @@ package org.janusgraph.cdc;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.janusgraph.cdc.graph.GraphConnection;
-import org.janusgraph.cdc.worker.Worker;
+import org.janusgraph.cdc.common.CdcConfigurationException;
+import org.janusgraph.cdc.internal.wiring.GraphConnection;
+import org.janusgraph.cdc.internal.wiring.Graphs;
+import org.janusgraph.cdc.internal.wiring.KafkaKit;
+import org.janusgraph.cdc.internal.wiring.Workers;
+import org.janusgraph.cdc.internal.worker.Worker;
 import org.janusgraph.core.JanusGraph;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,9 +31,12 @@ public final class CdcIndexUpdateWorker implements AutoCloseable {
 
     private CdcIndexUpdateWorker(GraphConnection graph, CdcWorkerConfiguration configuration) {
         this.graph = graph;
-        this.worker =
-                Worker.start(graph, configuration.settings(), configuration.decoder(), configuration.meterRegistry());
-        worker.crew().logFailure(LOG, "The CDC worker has stopped, and the index will fall behind");
+        this.worker = Workers.start(
+                graph,
+                configuration.settings(),
+                new KafkaKit(graph, configuration.settings(), configuration.decoder()::decode),
+                configuration.meterRegistry());
+        worker.supervisor().logFailure(LOG, "The CDC worker has stopped, and the index will fall behind");
     }
 
     /**
@@ -38,7 +45,7 @@ public final class CdcIndexUpdateWorker implements AutoCloseable {
      * @throws CdcConfigurationException if the settings do not fit the graph
      */
     public static CdcIndexUpdateWorker start(JanusGraph graph, CdcWorkerConfiguration configuration) {
-        return new CdcIndexUpdateWorker(GraphConnection.borrow(graph), configuration);
+        return new CdcIndexUpdateWorker(Graphs.borrow(graph), configuration);
     }
 
     /** False once it is closed, or a failure has stopped it. An outage does not stop it. */
@@ -48,7 +55,7 @@ public final class CdcIndexUpdateWorker implements AutoCloseable {
 
     /** Completes when the worker has stopped, exceptionally if a failure stopped it. */
     public CompletableFuture<Void> ended() {
-        return worker.crew().ended();
+        return worker.supervisor().ended();
     }
 
     /** Why it is not ready, such as that work is waiting and nothing moves. Empty if it is ready. */
@@ -64,6 +71,6 @@ public final class CdcIndexUpdateWorker implements AutoCloseable {
     /** Returns within 10 seconds. Work that is not done by then is left for the next worker. */
     @Override
     public void close() {
-        worker.crew().stop();
+        worker.supervisor().stop();
     }
 }

@@ -5,10 +5,11 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.janusgraph.cdc.common.MonitorServer;
-import org.janusgraph.cdc.config.Setting;
-import org.janusgraph.cdc.config.WorkerSettings;
-import org.janusgraph.cdc.graph.GraphConnection;
-import org.janusgraph.cdc.worker.Worker;
+import org.janusgraph.cdc.internal.config.WorkerSettings;
+import org.janusgraph.cdc.internal.wiring.Graphs;
+import org.janusgraph.cdc.internal.wiring.KafkaKit;
+import org.janusgraph.cdc.internal.wiring.Workers;
+import org.janusgraph.cdc.internal.worker.Worker;
 import org.jspecify.annotations.Nullable;
 
 /** The daemon. It exits with 0 when it was told to stop, and with 2 when it cannot do its job. */
@@ -32,16 +33,16 @@ public final class CdcIndexUpdateWorkerMain {
         WorkerSettings settings = configuration.settings();
         AtomicReference<@Nullable Worker> started = new AtomicReference<>();
         MeterRegistry registry = configuration.meterRegistry();
-        if (settings.has(Setting.HTTP_PORT)) {
+        if (settings.has(WorkerSettings.HTTP_PORT)) {
             MonitorServer http = new MonitorServer(
-                    settings.text(Setting.HTTP_HOST),
-                    settings.number(Setting.HTTP_PORT),
-                    Setting.HTTP_HOST.key() + " and " + Setting.HTTP_PORT.key());
+                    settings.text(WorkerSettings.HTTP_HOST),
+                    settings.number(WorkerSettings.HTTP_PORT),
+                    WorkerSettings.HTTP_HOST + " and " + WorkerSettings.HTTP_PORT);
             // A restart cures no outage, so only a worker that has stopped fails this one.
             http.probe(
                     "/live",
                     () -> Optional.ofNullable(started.get())
-                            .filter(worker -> worker.crew().ended().isDone())
+                            .filter(worker -> worker.supervisor().ended().isDone())
                             .flatMap(Worker::problem));
             http.probe(
                     "/ready",
@@ -54,13 +55,14 @@ public final class CdcIndexUpdateWorkerMain {
         return new Daemon.Job(
                 () -> {
                     started.set(null);
-                    return GraphConnection.open(configuration.graphConfig());
+                    return Graphs.open(configuration.graphConfig());
                 },
                 graph -> {
                     graph.requireSharableIndexes();
-                    Worker worker = Worker.start(graph, settings, configuration.decoder(), meters);
+                    Worker worker = Workers.start(
+                            graph, settings, new KafkaKit(graph, settings, configuration.decoder()::decode), meters);
                     started.set(worker);
-                    return worker.crew();
+                    return worker.supervisor();
                 });
     }
 }

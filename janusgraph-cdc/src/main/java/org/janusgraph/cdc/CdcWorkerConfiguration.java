@@ -7,10 +7,11 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.common.PropertiesFile;
-import org.janusgraph.cdc.config.Setting;
-import org.janusgraph.cdc.config.WorkerSettings;
-import org.janusgraph.cdc.feed.FeedOutput;
+import org.janusgraph.cdc.common.settings.PropertiesFile;
+import org.janusgraph.cdc.internal.config.WorkerSettings;
+import org.janusgraph.cdc.internal.feed.FeedOutput;
+import org.janusgraph.cdc.internal.wiring.Feeds;
+import org.janusgraph.cdc.internal.wiring.KafkaKit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,13 +30,14 @@ public final class CdcWorkerConfiguration {
         this.registry = registry;
         this.properties = Map.copyOf(properties);
         this.directory = directory;
-        this.settings = new WorkerSettings(properties);
-        this.decoder = decoder != null ? decoder : newDecoder(settings.text(Setting.DECODER));
+        this.settings = KafkaKit.checkedSettings(properties);
+        this.decoder = decoder != null ? decoder : newDecoder(settings.text(WorkerSettings.DECODER));
     }
 
     /** All that an embedded worker needs. */
     public static CdcWorkerConfiguration of(String bootstrapServers, String topics) {
-        return of(Map.of(Setting.BOOTSTRAP_SERVERS.key(), bootstrapServers, Setting.TOPICS.key(), topics));
+        return of(
+                Map.of(WorkerSettings.BOOTSTRAP_SERVERS.key(), bootstrapServers, WorkerSettings.TOPICS.key(), topics));
     }
 
     public static CdcWorkerConfiguration of(Map<String, String> properties) {
@@ -56,7 +58,7 @@ public final class CdcWorkerConfiguration {
         Map<String, String> changed = new HashMap<>(properties);
         changed.put(key, value);
         return new CdcWorkerConfiguration(
-                changed, directory, key.equals(Setting.DECODER.key()) ? null : decoder, registry);
+                changed, directory, key.equals(WorkerSettings.DECODER.key()) ? null : decoder, registry);
     }
 
     public CdcWorkerConfiguration withDecoder(CdcEventDecoder custom) {
@@ -69,7 +71,7 @@ public final class CdcWorkerConfiguration {
     }
 
     FeedOutput openFeedOutput() {
-        return FeedOutput.of(settings, directory);
+        return Feeds.openOutput(settings, directory);
     }
 
     MeterRegistry meterRegistry() {
@@ -79,9 +81,9 @@ public final class CdcWorkerConfiguration {
     /** The graph's properties file, which only a worker that is not embedded needs. */
     public Path graphConfig() {
         try {
-            return directory.resolve(settings.text(Setting.GRAPH_CONFIG));
+            return directory.resolve(settings.text(WorkerSettings.GRAPH_CONFIG));
         } catch (InvalidPathException e) {
-            throw new CdcConfigurationException(Setting.GRAPH_CONFIG.key() + " is not a path: " + e.getMessage(), e);
+            throw new CdcConfigurationException(WorkerSettings.GRAPH_CONFIG + " is not a path: " + e.getMessage(), e);
         }
     }
 
@@ -89,8 +91,7 @@ public final class CdcWorkerConfiguration {
         return decoder;
     }
 
-    /** For this project's own modules. */
-    public WorkerSettings settings() {
+    WorkerSettings settings() {
         return settings;
     }
 
@@ -102,7 +103,7 @@ public final class CdcWorkerConfiguration {
                     .newInstance();
         } catch (ReflectiveOperationException | ClassCastException e) {
             throw new CdcConfigurationException(
-                    Setting.DECODER.key() + " must name a CdcEventDecoder with a public constructor: " + e, e);
+                    WorkerSettings.DECODER + " must name a CdcEventDecoder with a public constructor: " + e, e);
         }
     }
 }

@@ -3,11 +3,11 @@ package org.janusgraph.cdc;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.failure.Completions;
-import org.janusgraph.cdc.failure.Crew;
 import org.janusgraph.cdc.failure.OutageException;
-import org.janusgraph.cdc.graph.GraphConnection;
-import org.janusgraph.cdc.graph.GraphReplacedException;
+import org.janusgraph.cdc.internal.graph.GraphReplacedException;
+import org.janusgraph.cdc.internal.runtime.Completions;
+import org.janusgraph.cdc.internal.runtime.TaskSupervisor;
+import org.janusgraph.cdc.internal.wiring.GraphConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,9 +22,9 @@ final class Daemon {
     /** The work of a daemon, which begins again if its graph is replaced. */
     static final class Job {
         private final Supplier<GraphConnection> open;
-        private final Function<GraphConnection, Crew> start;
+        private final Function<GraphConnection, TaskSupervisor> start;
 
-        Job(Supplier<GraphConnection> open, Function<GraphConnection, Crew> start) {
+        Job(Supplier<GraphConnection> open, Function<GraphConnection, TaskSupervisor> start) {
             this.open = open;
             this.start = start;
         }
@@ -49,11 +49,11 @@ final class Daemon {
     /** Returns false if the graph was replaced by one with other settings. */
     private static boolean runOnce(Job job) {
         GraphConnection graph = job.open.get();
-        Crew crew = job.start.apply(graph);
-        Thread hook = new Thread(() -> stop(crew), "cdc-shutdown");
+        TaskSupervisor supervisor = job.start.apply(graph);
+        Thread hook = new Thread(() -> stop(supervisor), "cdc-shutdown");
         Runtime.getRuntime().addShutdownHook(hook);
         try {
-            Completions.join(crew.ended());
+            Completions.join(supervisor.ended());
             return true;
         } catch (GraphReplacedException e) {
             LOG.warn(e.getMessage());
@@ -63,9 +63,9 @@ final class Daemon {
         }
     }
 
-    private static void stop(Crew crew) {
-        crew.stop();
+    private static void stop(TaskSupervisor supervisor) {
+        supervisor.stop();
         // Left to itself the JVM reports a signal as a failure, and supervisors believe it.
-        Runtime.getRuntime().halt(crew.ended().isCompletedExceptionally() ? FAILED : 0);
+        Runtime.getRuntime().halt(supervisor.ended().isCompletedExceptionally() ? FAILED : 0);
     }
 }

@@ -1,33 +1,34 @@
 package org.janusgraph.cdc;
 
 import com.google.common.base.Preconditions;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.janusgraph.cdc.apply.Engine;
-import org.janusgraph.cdc.apply.Outcome;
-import org.janusgraph.cdc.change.Change;
-import org.janusgraph.cdc.change.ChangeClassifier;
-import org.janusgraph.cdc.change.ChangeSet;
-import org.janusgraph.cdc.change.Element;
-import org.janusgraph.cdc.change.GivenIds;
-import org.janusgraph.cdc.decode.LocalEvent;
-import org.janusgraph.cdc.failure.Completions;
 import org.janusgraph.cdc.failure.OutageException;
-import org.janusgraph.cdc.failure.Reasons;
-import org.janusgraph.cdc.failure.Retrier;
-import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.internal.change.Change;
+import org.janusgraph.cdc.internal.change.ChangeClassifier;
+import org.janusgraph.cdc.internal.change.ChangeSet;
+import org.janusgraph.cdc.internal.change.CommittedCell;
+import org.janusgraph.cdc.internal.change.Element;
+import org.janusgraph.cdc.internal.change.GivenIds;
+import org.janusgraph.cdc.internal.engine.ApplyResult;
+import org.janusgraph.cdc.internal.graph.StoredGraph;
+import org.janusgraph.cdc.internal.runtime.Completions;
+import org.janusgraph.cdc.internal.runtime.Environment;
+import org.janusgraph.cdc.internal.runtime.Reasons;
+import org.janusgraph.cdc.internal.runtime.Retrier;
+import org.janusgraph.cdc.internal.runtime.SystemEnvironment;
+import org.janusgraph.cdc.internal.schema.IndexCatalog;
+import org.janusgraph.cdc.internal.wiring.GraphConnection;
+import org.janusgraph.cdc.internal.wiring.Graphs;
+import org.janusgraph.cdc.internal.wiring.Indexing;
 import org.janusgraph.cdc.patch.core.RowWrite;
-import org.janusgraph.cdc.schema.IndexCatalog;
 import org.janusgraph.core.JanusGraph;
 import org.janusgraph.core.JanusGraphTransaction;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
@@ -43,25 +44,27 @@ public final class SearchBarrier implements AutoCloseable {
     private static final int THREADS = 32;
 
     private final StandardJanusGraph graph;
-    private final Engine engine;
+    private final StoredGraph stored;
+    private final Indexing indexing;
     private final ChangeClassifier classifier;
     /** A call into a stalled server cannot be cut short, so the caller waits on another thread's work. */
-    private final ExecutorService threads = Executors.newFixedThreadPool(
-            THREADS,
-            new ThreadFactoryBuilder()
-                    .setNameFormat("cdc-barrier-%d")
-                    .setDaemon(true)
-                    .build());
+    private final Environment.ThreadPool threads = SystemEnvironment.INSTANCE.newPool("cdc-barrier", THREADS);
 
     /** The graph stays the caller's to close. */
     public SearchBarrier(JanusGraph graph) {
         this.graph = (StandardJanusGraph) graph;
-        GraphConnection connection = GraphConnection.borrow(graph);
-        connection.requireManagedIndexes();
-        engine = new Engine(
+        GraphConnection connection = Graphs.borrow(graph);
+        stored = connection.graph();
+        connection.storedSettings().requireManagedIndexes(stored.name());
+        indexing = Indexing.ofManagedIndexes(
                 connection,
-                new Retrier(Integer.MAX_VALUE, Duration.ofMillis(20), Duration.ofMillis(200), Duration.ofMillis(200)));
-        classifier = new ChangeClassifier(connection.ids(), engine.schema().types());
+                new Retrier(
+                        SystemEnvironment.INSTANCE,
+                        Integer.MAX_VALUE,
+                        Duration.ofMillis(20),
+                        Duration.ofMillis(200),
+                        Duration.ofMillis(200)));
+        classifier = indexing.newClassifier();
     }
 
     /** Commits this thread's transaction, as {@code graph.tx().commit()} does, and returns once it is searchable. */
@@ -88,7 +91,7 @@ public final class SearchBarrier implements AutoCloseable {
      */
     public void await(Collection<?> elements, Duration timeout) {
         List<Element> named = elements.stream()
-                .flatMap(element -> GivenIds.elementsOf(engine.graph(), element).stream())
+                .flatMap(element -> GivenIds.elementsOf(stored, element).stream())
                 .collect(Collectors.toList());
         await(catalog -> ChangeSet.of(named), timeout);
     }
@@ -110,7 +113,7 @@ public final class SearchBarrier implements AutoCloseable {
                 throw new IllegalStateException("A commit names every cell, but " + reason);
             }
         };
-        writes.forEach(write -> LocalEvent.allOf(write).forEach(event -> classifier.classify(event, catalog, sink)));
+        writes.forEach(write -> CommittedCell.allOf(write).forEach(event -> classifier.classify(event, catalog, sink)));
         return changes;
     }
 
@@ -125,7 +128,7 @@ public final class SearchBarrier implements AutoCloseable {
                             return;
                         } catch (OutageException e) {
                             problem.set(e.server() + " is unavailable: " + e.getMessage());
-                            engine.retrier().sleep(Duration.ofMillis(20));
+                            indexing.retrier.sleep(Duration.ofMillis(20));
                         }
                     }
                 },
@@ -137,10 +140,10 @@ public final class SearchBarrier implements AutoCloseable {
     }
 
     private void makeSearchable(Function<IndexCatalog, ChangeSet> source) {
-        IndexCatalog catalog = engine.schema().read();
+        IndexCatalog catalog = indexing.schema.read();
         ChangeSet changes = source.apply(catalog);
-        Outcome outcome = engine.apply(changes);
-        List<String> problems = new ArrayList<>(outcome.missingIndexes().values());
+        ApplyResult outcome = indexing.engine.apply(changes);
+        List<String> problems = new ArrayList<>(outcome.unusableIndexes().values());
         outcome.refusals()
                 .forEach(refusal -> problems.add(refusal.element() + " was refused by " + refusal.index() + ", "
                         + Reasons.withoutValues(refusal.reason())));
@@ -151,12 +154,13 @@ public final class SearchBarrier implements AutoCloseable {
         changes.inRowOrder().stream()
                 .flatMap(change -> change.indexes(catalog).stream())
                 .distinct()
-                .forEach(engine::refresh);
+                .forEach(index ->
+                        indexing.retrier.run(() -> indexing.indexes.of(index).refresh(index)));
     }
 
     @Override
     public void close() {
-        threads.shutdown();
-        engine.close();
+        threads.close();
+        indexing.close();
     }
 }

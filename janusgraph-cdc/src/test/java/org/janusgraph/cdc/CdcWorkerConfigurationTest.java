@@ -8,7 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.config.Setting;
+import org.janusgraph.cdc.common.settings.Setting;
+import org.janusgraph.cdc.internal.config.WorkerSettings;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,13 +66,13 @@ class CdcWorkerConfigurationTest {
         CdcWorkerConfiguration read = CdcWorkerConfiguration.load(file);
         assertThat(read.graphConfig()).isEqualTo(dir.resolve("graph.properties"));
         assertThat(read.settings().topics()).containsExactly("a", "b");
-        assertThat(read.settings().number(Setting.WORKER_THREADS)).isEqualTo(3);
+        assertThat(read.settings().number(WorkerSettings.WORKER_THREADS)).isEqualTo(3);
     }
 
     @Test
     void referenceListsEverySettingWithItsDefault() throws IOException {
         String reference = Files.readString(Path.of("../docs/configuration.md"));
-        for (Setting setting : Setting.values()) {
+        for (Setting setting : WorkerSettings.ALL) {
             assertThat(reference)
                     .contains("| `" + setting.key() + "` | "
                             + (setting.defaultValue() == null ? "" : "`" + setting.defaultValue() + "`"));

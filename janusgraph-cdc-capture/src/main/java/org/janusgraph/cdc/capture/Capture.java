@@ -12,17 +12,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import org.janusgraph.cdc.capture.kafka.Acknowledgements;
+import org.janusgraph.cdc.capture.kafka.Publisher;
+import org.janusgraph.cdc.capture.kafka.RecordQueue;
 import org.janusgraph.cdc.capture.node.CaptureSettings;
 import org.janusgraph.cdc.capture.node.CassandraYaml;
 import org.janusgraph.cdc.capture.node.LocalNode;
 import org.janusgraph.cdc.capture.node.StatementWatch;
-import org.janusgraph.cdc.capture.publish.Acknowledgements;
-import org.janusgraph.cdc.capture.publish.Handover;
-import org.janusgraph.cdc.capture.publish.Publisher;
-import org.janusgraph.cdc.capture.read.Connector;
+import org.janusgraph.cdc.capture.read.ConnectorContext;
 import org.janusgraph.cdc.capture.read.SegmentReader;
 import org.janusgraph.cdc.capture.segment.Ledger;
-import org.janusgraph.cdc.capture.segment.Tripwire;
+import org.janusgraph.cdc.capture.segment.OverflowSentinel;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.common.Metric;
 import org.janusgraph.cdc.common.MonitorServer;
@@ -78,23 +78,24 @@ final class Capture {
             ledger.lastSaved().ifPresent(health::currentAsOf);
             yaml.initialiseCassandra(state);
             DiskMetrics.register(registry, cdcRaw, limit, kept, ledger);
-            Handover queue = new Handover(settings.connector().maxQueueSize());
+            RecordQueue queue = new RecordQueue(settings.connector().maxQueueSize());
             Acknowledgements acknowledgements = new Acknowledgements(ledger.acknowledged());
             Publisher publisher = new Publisher(
                     settings, queue, acknowledgements, Metric.CAPTURE_RECORDS.counter(registry, Tags.empty()));
-            Connector connector = new Connector(settings.connector(), node.session(), queue.entrance());
+            ConnectorContext connector =
+                    new ConnectorContext(settings.connector(), node.session(), queue.forConnector());
             start(publisher, "publisher");
             start(new StatementWatch(node.session()), "statement-watch");
             start(() -> keepRequiringCdc(node, cdcRaw), "setting-watch");
             LOG.info("Capturing {}", cdcRaw);
-            Losses losses = new Losses(
+            LossReporter losses = new LossReporter(
                     connector, publisher, acknowledgements, Metric.CAPTURE_LOSSES.counter(registry, Tags.empty()));
-            pump(
-                    new Pump(
+            keepSending(
+                    new SegmentSender(
                             cdcRaw,
                             kept,
                             ledger,
-                            new Tripwire(cdcRaw),
+                            new OverflowSentinel(cdcRaw),
                             new SegmentReader(connector),
                             publisher,
                             health,
@@ -126,7 +127,7 @@ final class Capture {
         }
         try {
             if (cdcRaw.isPresent()) {
-                new Tripwire(cdcRaw.get()).trip();
+                new OverflowSentinel(cdcRaw.get()).remove();
             }
         } catch (IOException e) {
             LOG.debug("Cannot leave word of the loss in {}", cdcRaw.get(), e);
@@ -141,10 +142,10 @@ final class Capture {
         thread.start();
     }
 
-    private void pump(Pump pump, Health health) throws InterruptedException {
+    private void keepSending(SegmentSender sender, Health health) throws InterruptedException {
         while (true) {
             try {
-                pump.drain();
+                sender.drain();
                 Thread.sleep(settings.number(CaptureSettings.POLL));
             } catch (ExecutionException | DriverException | IOException e) {
                 String source =

@@ -20,7 +20,7 @@ final class Health {
     private volatile Instant currentAsOf = Instant.now();
     private volatile String waitingFor = "Cassandra";
     private volatile @Nullable String failure;
-    private volatile @Nullable String blindness;
+    private volatile @Nullable String unreadable;
 
     Health(Duration stall, MeterRegistry registry) {
         this.stall = stall;
@@ -34,7 +34,7 @@ final class Health {
     Optional<String> problem() {
         Duration still = Duration.ofNanos(System.nanoTime() - movedNanos);
         return still.compareTo(stall) < 0
-                ? Optional.ofNullable(blindness)
+                ? Optional.ofNullable(unreadable)
                 : Optional.of("Stuck for " + still.toSeconds() + " s: "
                         + Objects.requireNonNullElse(failure, "waiting for " + waitingFor));
     }
@@ -59,8 +59,8 @@ final class Health {
     }
 
     /** @param reason why new writes cannot be read, or null if they can */
-    void blind(@Nullable String reason) {
-        blindness = reason;
+    void unreadable(@Nullable String reason) {
+        unreadable = reason;
     }
 
     void currentAsOf(Instant time) {

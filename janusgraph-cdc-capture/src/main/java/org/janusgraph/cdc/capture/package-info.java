@@ -1,2 +1,2 @@
-/** {@code janusgraph-cdc capture}. The packages below are its pipeline: node, segment, publish, read. */
+/** {@code janusgraph-cdc capture}. The packages below are its pipeline: node, segment, read, kafka. */
 package org.janusgraph.cdc.capture;

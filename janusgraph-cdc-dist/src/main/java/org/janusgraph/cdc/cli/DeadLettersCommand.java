@@ -2,19 +2,20 @@ package org.janusgraph.cdc.cli;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.janusgraph.cdc.CdcWorkerConfiguration;
-import org.janusgraph.cdc.apply.Engine;
 import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.common.PropertiesFile;
-import org.janusgraph.cdc.config.Setting;
-import org.janusgraph.cdc.deadletter.DeadLetter;
-import org.janusgraph.cdc.deadletter.DeadLetterTopic;
-import org.janusgraph.cdc.deadletter.DeadLetterTopic.Problem;
+import org.janusgraph.cdc.common.settings.PropertiesFile;
 import org.janusgraph.cdc.failure.OutageException;
-import org.janusgraph.cdc.failure.Retrier;
-import org.janusgraph.cdc.graph.GraphConnection;
-import org.janusgraph.cdc.worker.DeadLetterReplay;
-import org.janusgraph.cdc.write.IndexMissingException;
+import org.janusgraph.cdc.inspect.WorkerSetup;
+import org.janusgraph.cdc.internal.config.WorkerSettings;
+import org.janusgraph.cdc.internal.deadletter.DeadLetter;
+import org.janusgraph.cdc.internal.deadletter.DeadLetters;
+import org.janusgraph.cdc.internal.deadletter.DeadLetters.Problem;
+import org.janusgraph.cdc.internal.index.UnusableIndexException;
+import org.janusgraph.cdc.internal.runtime.Retrier;
+import org.janusgraph.cdc.internal.runtime.SystemEnvironment;
+import org.janusgraph.cdc.internal.wiring.GraphConnection;
+import org.janusgraph.cdc.internal.wiring.Graphs;
+import org.janusgraph.cdc.internal.wiring.Indexing;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -41,8 +42,8 @@ final class DeadLettersCommand extends WorkerFile {
 
     @Override
     public Integer call() {
-        CdcWorkerConfiguration configuration = CdcWorkerConfiguration.load(properties);
-        try (DeadLetterTopic topic = new DeadLetterTopic(configuration.settings())) {
+        WorkerSetup configuration = WorkerSetup.load(properties);
+        try (DeadLetters topic = configuration.openDeadLetters()) {
             List<Problem> found = topic.read();
             List<Problem> left = replay && !found.isEmpty() ? replay(configuration, topic, found) : found;
             if (discardUnreadable) {
@@ -68,12 +69,12 @@ final class DeadLettersCommand extends WorkerFile {
 
     /** After a repair. The workers do the same within seconds, so it is no failure if Kafka cannot be asked. */
     static void resolveWritten(Path properties) {
-        if (!PropertiesFile.read(properties).containsKey(Setting.BOOTSTRAP_SERVERS.key())) {
+        if (!PropertiesFile.read(properties).containsKey(WorkerSettings.BOOTSTRAP_SERVERS.key())) {
             return;
         }
         try {
-            CdcWorkerConfiguration configuration = CdcWorkerConfiguration.load(properties);
-            try (DeadLetterTopic topic = new DeadLetterTopic(configuration.settings())) {
+            WorkerSetup configuration = WorkerSetup.load(properties);
+            try (DeadLetters topic = configuration.openDeadLetters()) {
                 List<Problem> found = topic.refusedDocuments();
                 if (!found.isEmpty()) {
                     System.err.println(
@@ -81,17 +82,16 @@ final class DeadLettersCommand extends WorkerFile {
                                     + " dead letters resolved");
                 }
             }
-        } catch (OutageException | IndexMissingException | CdcConfigurationException e) {
+        } catch (OutageException | UnusableIndexException | CdcConfigurationException e) {
             System.err.println("The dead letters are left to the workers: " + e.getMessage());
         }
     }
 
-    private static List<Problem> replay(
-            CdcWorkerConfiguration configuration, DeadLetterTopic topic, List<Problem> problems) {
-        try (GraphConnection graph = GraphConnection.open(configuration.graphConfig());
-                Engine engine = new Engine(graph, Retrier.forCommand())) {
+    private static List<Problem> replay(WorkerSetup configuration, DeadLetters topic, List<Problem> problems) {
+        try (GraphConnection graph = Graphs.open(configuration.graphConfig());
+                Indexing indexing = Indexing.ofManagedIndexes(graph, Retrier.forCommand(SystemEnvironment.INSTANCE))) {
             graph.requireSharableIndexes();
-            return new DeadLetterReplay(engine, configuration.decoder(), topic).replay(problems);
+            return indexing.newReplay(configuration.decoder(), topic).replay(problems);
         }
     }
 

@@ -4,7 +4,7 @@ import java.io.PrintWriter;
 import org.janusgraph.cdc.common.CdcConfigurationException;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.failure.UnreadableException;
-import org.janusgraph.cdc.write.IndexMissingException;
+import org.janusgraph.cdc.internal.index.UnusableIndexException;
 import org.janusgraph.core.JanusGraph;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -75,7 +75,7 @@ public final class JanusGraphCdc {
         if (failure instanceof OutageException outage) {
             err.println("janusgraph-cdc: " + outage.server() + " is unavailable: " + outage.getMessage());
         } else if (failure instanceof CdcConfigurationException
-                || failure instanceof IndexMissingException
+                || failure instanceof UnusableIndexException
                 || failure instanceof UnreadableException) {
             err.println("janusgraph-cdc: " + failure.getMessage());
         } else {

@@ -9,10 +9,10 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
-import org.janusgraph.cdc.CdcWorkerConfiguration;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.inspect.Status;
 import org.janusgraph.cdc.inspect.StatusReader;
+import org.janusgraph.cdc.inspect.WorkerSetup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -30,7 +30,7 @@ final class StatusCommand extends WorkerFile {
 
     @Override
     public Integer call() {
-        try (StatusReader reader = new StatusReader(CdcWorkerConfiguration.load(properties))) {
+        try (StatusReader reader = new StatusReader(WorkerSetup.load(properties))) {
             while (watch && !System.out.checkError()) {
                 try {
                     print(reader.read());

@@ -16,9 +16,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import org.janusgraph.cdc.CdcWorkerConfiguration;
 import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.inspect.cql.CassandraChecks;
+import org.janusgraph.cdc.inspect.kafka.KafkaChecks;
+import org.janusgraph.cdc.internal.wiring.Graphs;
 
 /** Checks every link at once, against one deadline. It leaves its threads and connections to the JVM's exit. */
 public final class Doctor {
@@ -36,9 +37,9 @@ public final class Doctor {
 
     /** Reports each link in the order in which a change passes them. */
     public static void examine(Path properties, BiConsumer<String, Finding> report) {
-        CdcWorkerConfiguration configuration;
+        WorkerSetup configuration;
         try {
-            configuration = CdcWorkerConfiguration.load(properties);
+            configuration = WorkerSetup.load(properties);
             report.accept("settings", Finding.ok(properties + ", with the graph of " + configuration.graphConfig()));
         } catch (CdcConfigurationException e) {
             report.accept("settings", Finding.fail(properties + " cannot be used", String.valueOf(e.getMessage())));
@@ -49,16 +50,11 @@ public final class Doctor {
         doctor.findings.forEach((link, finding) -> report.accept(link, finding.join()));
     }
 
-    private void start(CdcWorkerConfiguration configuration) {
+    private void start(WorkerSetup configuration) {
         CompletableFuture<GraphChecks> graph = within(CompletableFuture.supplyAsync(
-                () -> new GraphChecks(GraphConnection.openExisting(configuration.graphConfig())), threads));
-        CompletableFuture<KafkaChecks> kafka = within(CompletableFuture.supplyAsync(
-                () -> {
-                    KafkaView view = new KafkaView(configuration.settings());
-                    view.partitions(configuration.settings().topics().get(0));
-                    return new KafkaChecks(configuration, view);
-                },
-                threads));
+                () -> new GraphChecks(Graphs.openExisting(configuration.graphConfig())), threads));
+        CompletableFuture<KafkaChecks> kafka =
+                within(CompletableFuture.supplyAsync(() -> KafkaChecks.connect(configuration), threads));
         check("graph", graph.thenApplyAsync(GraphChecks::managedIndexes, threads), FIX_GRAPH);
         after(graph, "instances", GraphChecks::instances, FIX_GRAPH);
         after(graph, "nodes", checks -> new CassandraChecks(checks.graph()).nodes(), FIX_GRAPH);

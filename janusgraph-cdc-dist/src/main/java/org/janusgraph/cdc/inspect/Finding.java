@@ -15,15 +15,15 @@ public record Finding(State state, String detail, @Nullable String fix) {
         SKIP
     }
 
-    static Finding ok(String detail) {
+    public static Finding ok(String detail) {
         return new Finding(State.OK, detail, null);
     }
 
-    static Finding skip(String why) {
+    public static Finding skip(String why) {
         return new Finding(State.SKIP, why, null);
     }
 
-    static Finding fail(String detail, String fix) {
+    public static Finding fail(String detail, String fix) {
         return new Finding(State.FAIL, detail, fix);
     }
 }

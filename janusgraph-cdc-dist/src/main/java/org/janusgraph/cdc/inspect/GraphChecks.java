@@ -1,6 +1,5 @@
 package org.janusgraph.cdc.inspect;
 
-import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,9 +7,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.janusgraph.cdc.apply.Engine;
-import org.janusgraph.cdc.failure.Retrier;
-import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.internal.runtime.Retrier;
+import org.janusgraph.cdc.internal.runtime.SystemEnvironment;
+import org.janusgraph.cdc.internal.wiring.GraphConnection;
+import org.janusgraph.cdc.internal.wiring.Indexing;
 
 /** The links that need only the graph. */
 record GraphChecks(GraphConnection graph) {
@@ -18,17 +18,7 @@ record GraphChecks(GraphConnection graph) {
         Set<String> managed = graph.storedSettings().managedBackingIndexes();
         return managed.isEmpty()
                 ? Finding.fail("no index has CDC enabled", "Set index.[X].cdc.enabled=true in the graph's properties.")
-                : Finding.ok("keyspace " + graph.keyspace() + ", with CDC for index " + managed);
-    }
-
-    Finding table() {
-        return graph.isCaptured()
-                ? Finding.ok("edgestore has CDC on")
-                : Finding.fail(
-                        "edgestore has CDC off",
-                        "Open the graph with storage.cql.cdc=true, or run: ALTER TABLE "
-                                + CqlIdentifier.fromInternal(graph.keyspace()).asCql(true)
-                                + ".edgestore WITH cdc = true");
+                : Finding.ok("keyspace " + graph.graph().name() + ", with CDC for index " + managed);
     }
 
     Finding instances() {
@@ -52,10 +42,12 @@ record GraphChecks(GraphConnection graph) {
     /** Until some are under CDC, it looks at all that could be. */
     Finding indexes() {
         boolean adopted = !graph.storedSettings().managedBackingIndexes().isEmpty();
-        try (Engine engine = adopted ? new Engine(graph, Retrier.none()) : Engine.ofAllIndexes(graph, Retrier.none())) {
+        try (Indexing indexing = adopted
+                ? Indexing.ofManagedIndexes(graph, Retrier.none(SystemEnvironment.INSTANCE))
+                : Indexing.ofAllIndexes(graph, Retrier.none(SystemEnvironment.INSTANCE))) {
             List<String> lines = new ArrayList<>();
             boolean fine = true;
-            for (IndexHealth index : IndexHealth.ofAll(engine)) {
+            for (IndexHealth index : IndexHealth.ofAll(indexing)) {
                 fine &= index.problems().isEmpty();
                 lines.addAll(index.problems());
                 if (index.problems().isEmpty()) {

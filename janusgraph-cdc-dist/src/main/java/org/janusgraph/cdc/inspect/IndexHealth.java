@@ -8,13 +8,13 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.janusgraph.cdc.apply.Engine;
-import org.janusgraph.cdc.audit.Registration;
-import org.janusgraph.cdc.failure.Completions;
 import org.janusgraph.cdc.failure.OutageException;
-import org.janusgraph.cdc.schema.ManagedIndex;
-import org.janusgraph.cdc.write.IndexMissingException;
-import org.janusgraph.cdc.write.elasticsearch.SearchIndexView;
+import org.janusgraph.cdc.internal.index.IndexAdmin;
+import org.janusgraph.cdc.internal.index.IndexReader;
+import org.janusgraph.cdc.internal.index.UnusableIndexException;
+import org.janusgraph.cdc.internal.runtime.Completions;
+import org.janusgraph.cdc.internal.schema.ManagedIndex;
+import org.janusgraph.cdc.internal.wiring.Indexing;
 import org.janusgraph.core.schema.SchemaStatus;
 import org.jspecify.annotations.Nullable;
 
@@ -28,16 +28,16 @@ record IndexHealth(String name, String state, @Nullable Long documents, List<Str
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** Asks all of them at once. A call to a server that hangs is left to its thread. */
-    static List<IndexHealth> ofAll(Engine engine) {
+    static List<IndexHealth> ofAll(Indexing indexing) {
         Executor threads = work -> {
             Thread thread = new Thread(work, "cdc-index-health");
             thread.setDaemon(true);
             thread.start();
         };
-        List<CompletableFuture<IndexHealth>> asked = engine.schema().read().indexesWithDisabled().stream()
+        List<CompletableFuture<IndexHealth>> asked = indexing.schema.read().indexesWithDisabled().stream()
                 .map(index -> {
-                    List<String> ofState = problemsOfState(engine, index);
-                    return CompletableFuture.supplyAsync(() -> ask(engine, index, ofState), threads)
+                    List<String> ofState = problemsOfState(indexing, index);
+                    return CompletableFuture.supplyAsync(() -> ask(indexing, index, ofState), threads)
                             .completeOnTimeout(
                                     of(
                                             index,
@@ -52,30 +52,34 @@ record IndexHealth(String name, String state, @Nullable Long documents, List<Str
         return asked.stream().map(Completions::join).toList();
     }
 
-    private static List<String> problemsOfState(Engine engine, ManagedIndex index) {
+    private static List<String> problemsOfState(Indexing indexing, ManagedIndex index) {
         if (index.statuses().contains(SchemaStatus.INSTALLED)) {
-            return List.of(index.name() + " is " + Registration.whyWaiting(engine.graph(), index));
+            return List.of(index.name() + " is " + indexing.registration.whyWaiting(index));
         }
         return index.statuses().contains(SchemaStatus.REGISTERED)
                 ? List.of(index.name() + " is REGISTERED, so queries do not use its new keys. Run backfill")
                 : List.of();
     }
 
-    private static IndexHealth ask(Engine engine, ManagedIndex index, List<String> ofState) {
+    private static IndexHealth ask(Indexing indexing, ManagedIndex index, List<String> ofState) {
         if (index.fields().isEmpty()) {
             return of(index, null, ofState, null);
         }
         try {
-            Optional<SearchIndexView> view = engine.view(index);
-            Optional<String> problem = view.flatMap(found -> found.obstacle(true))
-                    .or(() -> view.map(SearchIndexView::unmappedFields)
+            Optional<IndexAdmin> admin = indexing.indexes.reader(index).map(IndexReader::admin);
+            Optional<String> problem = admin.flatMap(found -> found.obstacle(true))
+                    .or(() -> admin.map(IndexAdmin::unmappedFields)
                             .filter(fields -> !fields.isEmpty())
                             .map(fields -> "it has no mapping for " + fields))
                     .map(reason -> index.name() + " cannot be kept current: " + reason);
             boolean readable = problem.isEmpty()
-                    || view.flatMap(found -> found.obstacle(false)).isEmpty();
-            return of(index, readable ? (Long) engine.count(index) : null, ofState, problem.orElse(null));
-        } catch (OutageException | IndexMissingException e) {
+                    || admin.flatMap(found -> found.obstacle(false)).isEmpty();
+            return of(
+                    index,
+                    readable ? (Long) indexing.indexes.of(index).count(index) : null,
+                    ofState,
+                    problem.orElse(null));
+        } catch (OutageException | UnusableIndexException e) {
             return of(index, null, ofState, "Cannot count " + index.name() + ": " + e.getMessage());
         }
     }

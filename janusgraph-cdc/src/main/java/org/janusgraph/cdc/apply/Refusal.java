@@ -1,20 +1,19 @@
 package org.janusgraph.cdc.apply;
 
-import org.janusgraph.cdc.change.Element;
-
 /** A document that cannot be written as long as its element stays as it is. */
 public final class Refusal {
-    private final Element element;
+    private final Object element;
     private final String index;
     private final String reason;
 
-    Refusal(Element element, String index, String reason) {
+    public Refusal(Object element, String index, String reason) {
         this.element = element;
         this.index = index;
         this.reason = reason;
     }
 
-    public Element element() {
+    /** What the element's {@code id()} returns. */
+    public Object element() {
         return element;
     }
 

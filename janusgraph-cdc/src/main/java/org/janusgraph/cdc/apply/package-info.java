@@ -1,2 +1,2 @@
-/** The one engine: given elements, it makes their documents current. Everything else is a source of elements. */
+/** What {@code MixedIndexUpdateApplier} returns. */
 package org.janusgraph.cdc.apply;

@@ -6,23 +6,21 @@ import java.util.Collection;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.graph.TokenRange;
 import org.jspecify.annotations.Nullable;
 
 /** How much to scan, and how fast. The defaults are everything, at full speed, with no way to resume. */
 public final class ScanOptions {
-    Set<String> indexes = Set.of();
-    int shard = 1;
-    int shards = 1;
-    double rate = Double.POSITIVE_INFINITY;
-    Duration settleTime = Duration.ofSeconds(3);
-    boolean sample;
-    boolean allowMassDelete;
+    private Set<String> indexes = Set.of();
+    private int shard = 1;
+    private int shards = 1;
+    private double rate = Double.POSITIVE_INFINITY;
+    private Duration settleTime = Duration.ofSeconds(3);
+    private boolean sample;
+    private boolean allowMassDelete;
 
-    @Nullable
-    Path resumeFile;
+    private @Nullable Path resumeFile;
 
-    Consumer<String> progress = line -> {};
+    private Consumer<String> progress = line -> {};
 
     /** Only these mixed indexes, by name. */
     public ScanOptions indexes(Collection<String> names) {
@@ -79,7 +77,39 @@ public final class ScanOptions {
         return this;
     }
 
-    TokenRange range() {
-        return TokenRange.ALL.part(shard - 1, shards);
+    public Set<String> indexes() {
+        return indexes;
+    }
+
+    public int shard() {
+        return shard;
+    }
+
+    public int shards() {
+        return shards;
+    }
+
+    public double rate() {
+        return rate;
+    }
+
+    public Duration settleTime() {
+        return settleTime;
+    }
+
+    public boolean sample() {
+        return sample;
+    }
+
+    public boolean allowMassDelete() {
+        return allowMassDelete;
+    }
+
+    public @Nullable Path resumeFile() {
+        return resumeFile;
+    }
+
+    public Consumer<String> progress() {
+        return progress;
     }
 }

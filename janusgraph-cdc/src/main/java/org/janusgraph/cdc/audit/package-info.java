@@ -1,2 +1,2 @@
-/** Verify, repair and backfill: sources of elements that come from scanning instead of from events. */
+/** The options and the result of verify, repair and backfill. */
 package org.janusgraph.cdc.audit;

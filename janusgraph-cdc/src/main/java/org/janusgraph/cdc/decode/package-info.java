@@ -1,2 +1,2 @@
-/** Turns a Kafka record into the cell that changed. It knows nothing of the graph. */
+/** What a {@code CdcEventDecoder} returns. */
 package org.janusgraph.cdc.decode;

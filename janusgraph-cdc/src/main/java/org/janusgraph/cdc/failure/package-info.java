@@ -1,2 +1,2 @@
-/** The kinds of failure, each with its own answer: wait for an outage, set aside what is unreadable. */
+/** The two kinds of failure: one that passes, and input that will never be readable. */
 package org.janusgraph.cdc.failure;

@@ -2,11 +2,8 @@ package org.janusgraph.cdc.feed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -15,9 +12,10 @@ public final class FeedEvent {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final String key;
-    final byte[] json;
+    private final byte[] json;
 
-    FeedEvent(String key, byte[] json) {
+    /** @param json in UTF-8. It is not copied. */
+    public FeedEvent(String key, byte[] json) {
         this.key = key;
         this.json = json;
     }
@@ -27,30 +25,14 @@ public final class FeedEvent {
         return key;
     }
 
+    /** The JSON in UTF-8. It is no copy, so do not change it. */
+    public byte[] bytes() {
+        return json;
+    }
+
     public JsonNode tree() {
         try {
             return JSON.readTree(json);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** A gap in its place, which names the same element. */
-    FeedEvent asGap(String reason) {
-        ObjectNode gap = JSON.createObjectNode();
-        ObjectNode event = JSON.createObjectNode();
-        // Token by token, so that the large value is skipped and never held.
-        try (JsonParser in = JSON.createParser(json)) {
-            for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
-                String path = in.getParsingContext().pathAsPointer().toString();
-                if (token == JsonToken.START_OBJECT && path.equals("/meta")) {
-                    gap.set("meta", JSON.readTree(in));
-                } else if (token.isScalarValue() && (path.equals("/event/uid") || path.equals("/event/uid_type"))) {
-                    event.put(in.currentName(), in.getText());
-                }
-            }
-            gap.put("type", "gap").set("event", event.put("reason", reason));
-            return new FeedEvent(key, JSON.writeValueAsBytes(gap));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

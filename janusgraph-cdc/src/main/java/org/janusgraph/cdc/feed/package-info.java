@@ -1,2 +1,2 @@
-/** The change feed: turns cells into events that other systems can read. It touches no index. */
+/** What {@code CdcFeed} delivers. */
 package org.janusgraph.cdc.feed;

@@ -1,117 +1,84 @@
 package org.janusgraph.cdc.capture.node;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Range;
 import io.debezium.config.Configuration;
 import io.debezium.config.Field;
 import io.debezium.connector.cassandra.CassandraConnectorConfig;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.janusgraph.cdc.common.CdcConfigurationException;
-import org.janusgraph.cdc.common.PropertiesFile;
-import org.janusgraph.cdc.common.SettingChecks;
 import org.janusgraph.cdc.common.Topics;
-import org.janusgraph.cdc.common.Typos;
+import org.janusgraph.cdc.common.kafka.KafkaSettings;
+import org.janusgraph.cdc.common.settings.PropertiesFile;
+import org.janusgraph.cdc.common.settings.Setting;
+import org.janusgraph.cdc.common.settings.Settings;
 
 /** {@code capture.properties}: Debezium's keys, checked, over fast and safe defaults. */
-public final class CaptureSettings {
-    public static final String CASSANDRA_CONFIG = "cassandra.config";
-    public static final String DRIVER_CONFIG = "cassandra.driver.config.file";
-    public static final String OFFSET_DIR = "offset.backing.store.dir";
-    public static final String RELOCATION_DIR = "commit.log.relocation.dir";
-    public static final String HTTP_HOST = "http.host";
-    public static final String HTTP_PORT = "http.port";
-    public static final String STALL = "health.stall.ms";
-    public static final String POLL = "commit.log.marked.complete.poll.interval.ms";
-    public static final String PARTITIONS = "topic.creation.default.partitions";
-    public static final String REPLICATION = "topic.creation.default.replication.factor";
-    public static final String MAX_RECORD = "kafka.producer.max.request.size";
-
+public final class CaptureSettings extends Settings {
     private static final String PRODUCER = CassandraConnectorConfig.KAFKA_PRODUCER_CONFIG_PREFIX;
-    private static final List<String> REQUIRED = List.of(CASSANDRA_CONFIG, PRODUCER + "bootstrap.servers");
-    private static final List<String> OPEN_PREFIXES = List.of(PRODUCER, "key.converter.", "value.converter.");
+    private static final String JSON = "org.apache.kafka.connect.json.JsonConverter";
 
-    static final Map<String, String> DEFAULTS = ImmutableMap.<String, String>builder()
-            .put("topic.prefix", "cassandra")
-            .put(HTTP_HOST, "127.0.0.1")
-            .put(HTTP_PORT, "8000")
-            .put(STALL, "30000")
-            .put(POLL, "20")
-            .put(PARTITIONS, "12")
-            .put(REPLICATION, "-1")
-            .put("key.converter", "org.apache.kafka.connect.json.JsonConverter")
-            .put("key.converter.schemas.enable", "false")
-            .put("value.converter", "org.apache.kafka.connect.json.JsonConverter")
-            .put("value.converter.schemas.enable", "false")
-            .put(PRODUCER + "linger.ms", "20")
-            .put(PRODUCER + "batch.size", "262144")
-            .put(PRODUCER + "compression.type", "lz4")
-            .put(MAX_RECORD, Integer.toString(Topics.MAX_RECORD_BYTES))
-            .buildOrThrow();
+    public static final Setting CASSANDRA_CONFIG = Setting.text("cassandra.config");
+    public static final Setting BROKERS = Setting.text(PRODUCER + "bootstrap.servers");
+    public static final Setting DRIVER_CONFIG = Setting.text("cassandra.driver.config.file");
+    public static final Setting OFFSET_DIR = Setting.text("offset.backing.store.dir");
+    public static final Setting RELOCATION_DIR = Setting.text("commit.log.relocation.dir");
+    public static final Setting HTTP_HOST = Setting.text("http.host", "127.0.0.1");
+    public static final Setting HTTP_PORT = Setting.number("http.port", 8000, 0, 65_535);
+    public static final Setting STALL = positive("health.stall.ms", 30_000);
+    public static final Setting POLL = positive("commit.log.marked.complete.poll.interval.ms", 20);
+    public static final Setting PARTITIONS = positive("topic.creation.default.partitions", 12);
+    public static final Setting REPLICATION =
+            Setting.number("topic.creation.default.replication.factor", -1, -1, Short.MAX_VALUE);
+    public static final Setting MAX_RECORD = positive(PRODUCER + "max.request.size", Topics.MAX_RECORD_BYTES);
 
-    /** The guarantee rests on these, so the user can give only a value that means the same. */
-    private static final Map<String, List<String>> FIXED = Map.of(
-            "snapshot.mode",
-            List.of("never"),
-            PRODUCER + "acks",
-            List.of("all", "-1"),
-            "num.of.change.event.queues",
-            List.of("1"),
-            "latest.commit.log.only",
-            List.of("false"),
-            "commit.log.transfer.class",
-            List.of(CassandraConnectorConfig.DEFAULT_COMMIT_LOG_TRANSFER_CLASS));
+    static final List<Setting> ALL = List.of(
+            CASSANDRA_CONFIG,
+            BROKERS,
+            DRIVER_CONFIG,
+            OFFSET_DIR,
+            RELOCATION_DIR,
+            HTTP_HOST,
+            HTTP_PORT,
+            STALL,
+            POLL,
+            PARTITIONS,
+            REPLICATION,
+            MAX_RECORD,
+            Setting.text("topic.prefix", "cassandra"),
+            Setting.text("key.converter", JSON),
+            Setting.text("key.converter.schemas.enable", "false"),
+            Setting.text("value.converter", JSON),
+            Setting.text("value.converter.schemas.enable", "false"),
+            Setting.text(PRODUCER + "linger.ms", "20"),
+            Setting.text(PRODUCER + "batch.size", "262144"),
+            Setting.text(PRODUCER + "compression.type", "lz4"),
+            Setting.fixed("snapshot.mode", "never"),
+            Setting.fixed(PRODUCER + "acks", "all", "-1"),
+            Setting.fixed("num.of.change.event.queues", "1"),
+            Setting.fixed("latest.commit.log.only", "false"),
+            Setting.fixed("commit.log.transfer.class", CassandraConnectorConfig.DEFAULT_COMMIT_LOG_TRANSFER_CLASS));
 
     private final Path file;
-    private final Map<String, String> values = new HashMap<>(DEFAULTS);
 
     public CaptureSettings(Path file) {
+        super(
+                PropertiesFile.read(file),
+                ALL,
+                CaptureSettings::connectorKeys,
+                List.of(PRODUCER, "key.converter.", "value.converter."));
         this.file = file.toAbsolutePath();
-        FIXED.forEach((key, allowed) -> values.put(key, allowed.get(0)));
-        Set<String> known = knownKeys();
-        new TreeMap<>(PropertiesFile.read(file)).forEach((key, value) -> {
-            check(key, value, known);
-            if (!FIXED.containsKey(key)) {
-                values.put(key, value);
-            }
-        });
-        for (String key : REQUIRED) {
-            if (values.getOrDefault(key, "").isEmpty()) {
-                throw new CdcConfigurationException("The required setting " + key + " is missing.");
-            }
-        }
-        requireRange(HTTP_PORT, 0, 65_535);
-        requireRange(REPLICATION, -1, Short.MAX_VALUE);
-        List.of(STALL, POLL, PARTITIONS, MAX_RECORD).forEach(key -> requireRange(key, 1, Integer.MAX_VALUE));
+        List.of(CASSANDRA_CONFIG, BROKERS).forEach(this::text);
     }
 
-    private static void check(String key, String value, Set<String> known) {
-        String nearest = Typos.nearest(key, known);
-        if (!nearest.equals(key)
-                && (OPEN_PREFIXES.stream().noneMatch(key::startsWith) || Typos.isSlipFor(key, nearest))) {
-            throw Typos.unknownKey(key, nearest);
-        }
-        SettingChecks.requireFixed(
-                key, value, FIXED.getOrDefault(key, List.of()), "See docs/capture.md for the reason.");
+    private static Setting positive(String key, int defaultValue) {
+        return Setting.number(key, defaultValue, 1, Integer.MAX_VALUE);
     }
 
-    private void requireRange(String key, int min, int max) {
-        SettingChecks.requireRange(key, text(key), Range.closed(min, max));
-    }
-
-    private Set<String> knownKeys() {
-        Set<String> keys = new TreeSet<>(values.keySet());
-        keys.addAll(List.of("connector.name", "cassandra.node.id"));
-        ProducerConfig.configNames().forEach(name -> keys.add(PRODUCER + name));
+    private static Set<String> connectorKeys() {
+        Set<String> keys = new TreeSet<>(List.of("connector.name", "cassandra.node.id"));
+        KafkaSettings.producerKeys().forEach(name -> keys.add(PRODUCER + name));
         try {
             for (java.lang.reflect.Field constant : CassandraConnectorConfig.class.getFields()) {
                 if (constant.getType() == Field.class) {
@@ -124,20 +91,12 @@ public final class CaptureSettings {
         return keys;
     }
 
-    public String text(String key) {
-        return requireNonNull(values.get(key), key);
-    }
-
-    public int number(String key) {
-        return Integer.parseInt(text(key));
-    }
-
     /** Relative to the settings' file. */
-    public Optional<Path> path(String key) {
-        return Optional.ofNullable(values.get(key)).map(file::resolveSibling);
+    public Optional<Path> path(Setting setting) {
+        return has(setting) ? Optional.of(file.resolveSibling(text(setting))) : Optional.empty();
     }
 
     public CassandraConnectorConfig connector() {
-        return new CassandraConnectorConfig(Configuration.from(values));
+        return new CassandraConnectorConfig(Configuration.from(under("")));
     }
 }

@@ -13,14 +13,14 @@ import org.apache.cassandra.db.rows.DeserializationHelper;
 import org.apache.cassandra.io.FSError;
 import org.apache.cassandra.io.util.DataInputBuffer;
 import org.apache.cassandra.utils.vint.VIntCoding;
-import org.janusgraph.cdc.capture.publish.Omission;
+import org.janusgraph.cdc.capture.kafka.LostChanges;
 import org.janusgraph.cdc.capture.segment.Segment;
 import org.jspecify.annotations.Nullable;
 
-/** Passes a stretch of one segment's captured mutations to the connector, and watches what becomes of them. */
+/** Passes some of one segment's captured mutations to the connector, and watches what becomes of them. */
 public final class SegmentReader {
     /** Bounds what a restart repeats, and how long a working capture shows no progress. */
-    private static final int STRETCH_BYTES = 4 << 20;
+    private static final int BYTES_PER_READ = 4 << 20;
     /** A collection of small values grows twentyfold in memory. An edgestore has none. */
     private static final int OTHER_TABLES_MAX_BYTES = 8 << 20;
     /** Cassandra logs a change of schema a moment before it can be queried. */
@@ -36,19 +36,19 @@ public final class SegmentReader {
      * @param damage why some of the log could not be read; another read may succeed
      * @param hidesTheRest whether the damage stands before all later writes to the segment too
      */
-    public record Stretch(
+    public record Result(
             int position,
-            @Nullable Omission omission,
+            @Nullable LostChanges lost,
             @Nullable String damage,
             boolean hidesTheRest) {}
 
-    public SegmentReader(Connector connector) {
+    public SegmentReader(ConnectorContext connector) {
         this.tables = connector.tables;
         this.connector = connector.newHandler();
     }
 
     /** @throws DriverException if the schema is needed and the node does not answer */
-    public Stretch read(Segment segment, int from) {
+    public Result read(Segment segment, int from) {
         Pass pass = new Pass(from);
         // A change of schema may lie in a segment that Cassandra never gave us.
         if (segment.id() != lastSegment) {
@@ -62,11 +62,11 @@ public final class SegmentReader {
             if (position == from && pass.outage != null) {
                 throw pass.outage;
             }
-            return new Stretch(position, pass.omission, entries.damage(), entries.hidesTheRest());
+            return new Result(position, pass.lost, entries.damage(), entries.hidesTheRest());
         } catch (DriverException e) {
             throw e;
         } catch (IOException | RuntimeException | FSError | AssertionError e) {
-            return new Stretch(segment.end(), pass.omission, e.getClass().getSimpleName() + " while reading it", true);
+            return new Result(segment.end(), pass.lost, e.getClass().getSimpleName() + " while reading it", true);
         }
     }
 
@@ -76,7 +76,7 @@ public final class SegmentReader {
         int position;
 
         @Nullable
-        Omission omission;
+        LostChanges lost;
 
         @Nullable
         DriverException outage;
@@ -96,7 +96,7 @@ public final class SegmentReader {
                 return false;
             }
             position = end;
-            return end - from <= STRETCH_BYTES;
+            return end - from <= BYTES_PER_READ;
         }
 
         /** A mutation begins with how many tables of one keyspace it changes, and the id of the first. */
@@ -117,7 +117,7 @@ public final class SegmentReader {
                     single ? tables.isEdgestore(first) : size > bytes.length || tables.namesAnEdgestore(bytes);
             int limit = ofGraph ? LogEntries.MAX_BYTES : OTHER_TABLES_MAX_BYTES;
             if (size > limit) {
-                omit("the mutation that ends at " + end + " is larger than " + (limit >> 20) + " MiB", ofGraph);
+                lose("the mutation that ends at " + end + " is larger than " + (limit >> 20) + " MiB", ofGraph);
                 return;
             }
             Mutation mutation;
@@ -127,7 +127,7 @@ public final class SegmentReader {
             } catch (IOException | RuntimeException | AssertionError e) {
                 // What is left is a mutation of tables that have been dropped.
                 if (ofGraph || tables.isCaptured(first)) {
-                    omit("the mutation that ends at " + end + " cannot be parsed", ofGraph);
+                    lose("the mutation that ends at " + end + " cannot be parsed", ofGraph);
                 }
                 return;
             }
@@ -135,7 +135,7 @@ public final class SegmentReader {
             for (PartitionUpdate update : mutation.getPartitionUpdates()) {
                 UUID table = update.metadata().id.asUUID();
                 if (tables.isCaptured(table) && !convert(update, size, end, descriptor)) {
-                    omit("the connector cannot convert a change of " + update.metadata(), tables.isEdgestore(table));
+                    lose("the connector cannot convert a change of " + update.metadata(), tables.isEdgestore(table));
                 }
             }
         }
@@ -153,8 +153,8 @@ public final class SegmentReader {
             }
         }
 
-        private void omit(String reason, boolean ofGraph) {
-            omission = Omission.graver(omission, new Omission(reason, ofGraph));
+        private void lose(String reason, boolean ofGraph) {
+            lost = LostChanges.worse(lost, new LostChanges(reason, ofGraph));
         }
 
         void schemaChanged() {

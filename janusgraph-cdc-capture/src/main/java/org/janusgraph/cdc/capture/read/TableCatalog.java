@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 import org.apache.cassandra.schema.Schema;
 import org.apache.cassandra.schema.SchemaKeyspace;
 import org.apache.cassandra.utils.UUIDGen;
-import org.janusgraph.cdc.capture.publish.EdgestoreRecords;
+import org.janusgraph.cdc.capture.kafka.EdgestoreRecords;
 import org.janusgraph.cdc.capture.read.KeyspaceRows.Column;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -27,7 +27,7 @@ class CaptureSettingsTest {
                 "kafka.producer.acks=1|kafka.producer.acks can only be all",
                 "snapshot.mode=INITIAL|snapshot.mode can only be never",
                 "http.port=eighty|http.port must be a whole number",
-                "cassandra.config=|The required setting cassandra.config is missing",
+                "cassandra.config=|cassandra.config is empty",
                 "kafka.producer.ssl.key.password=${env:NO_SUCH_VARIABLE}|env:NO_SUCH_VARIABLE, which is not set"
             })
     void badSettingIsNamed(String line, String message) {
@@ -54,8 +54,10 @@ class CaptureSettingsTest {
     void referenceListsEveryDefault() throws IOException {
         String reference = Files.readString(Path.of("../docs/capture.md"));
 
-        CaptureSettings.DEFAULTS.forEach(
-                (key, value) -> assertThat(reference).contains("| `" + key + "` | `" + value + "`"));
+        CaptureSettings.ALL.stream()
+                .filter(setting -> setting.defaultValue() != null && !setting.isFixed())
+                .forEach(setting ->
+                        assertThat(reference).contains("| `" + setting + "` | `" + setting.defaultValue() + "`"));
     }
 
     private CaptureSettings load(String text) throws IOException {

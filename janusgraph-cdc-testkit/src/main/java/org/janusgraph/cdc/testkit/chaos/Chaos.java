@@ -17,8 +17,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.janusgraph.cdc.CdcWorkerConfiguration;
-import org.janusgraph.cdc.deadletter.DeadLetterTopic;
+import org.janusgraph.cdc.inspect.WorkerSetup;
+import org.janusgraph.cdc.internal.deadletter.DeadLetters;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.fault.Reply;
 import org.janusgraph.cdc.testkit.fault.Request;
@@ -224,8 +224,7 @@ public final class Chaos implements AutoCloseable {
     }
 
     private List<String> deadLetters() {
-        try (DeadLetterTopic topic = new DeadLetterTopic(
-                CdcWorkerConfiguration.load(workerFiles.get(0)).settings())) {
+        try (DeadLetters topic = WorkerSetup.load(workerFiles.get(0)).openDeadLetters()) {
             return topic.read().stream()
                     .map(problem -> problem.letter().toJson())
                     .toList();

@@ -7,9 +7,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.janusgraph.cdc.testkit.oracle.Difference.Kind;
 import org.janusgraph.cdc.testkit.stack.Elasticsearch;
 import org.janusgraph.cdc.testkit.stack.GraphFixture;
@@ -53,6 +55,15 @@ public final class Oracle {
 
         public long size() {
             return documents.values().stream().mapToLong(Map::size).sum();
+        }
+
+        /** @param sources given a mixed index's name, its documents by id */
+        public List<Difference> differences(Function<String, Map<String, JsonNode>> sources) {
+            List<Difference> differences = new ArrayList<>();
+            documents.forEach((index, expected) ->
+                    compare(index, expected, new HashMap<>(sources.apply(index.name())), differences));
+            differences.sort(Comparator.comparing(Difference::index).thenComparing(Difference::documentId));
+            return differences;
         }
 
         public List<Difference> differences(Elasticsearch search) {
@@ -102,6 +113,14 @@ public final class Oracle {
         Map<String, JsonNode> sources = Unchecked.get(() -> lucene != null
                 ? LuceneDocuments.read(index, lucene)
                 : solr != null ? SolrDocuments.read(solr) : search.documents(index.esIndex()));
+        compare(index, expected, sources, out);
+    }
+
+    private static void compare(
+            IndexDefinition index,
+            Map<String, Document> expected,
+            Map<String, JsonNode> sources,
+            List<Difference> out) {
         expected.forEach((id, wanted) -> {
             JsonNode source = sources.remove(id);
             Document found = source == null ? Document.EMPTY : Document.fromSource(index, source);

@@ -59,13 +59,14 @@ abstract class Convergence extends Scenario {
         graph = fixture.open(Mode.CDC_ONLY, backEnd());
         RandomWorkload.defineSchema(graph);
         embedWorker();
-        manage(mgmt -> mgmt.setTTL(mgmt.makeVertexLabel("guest").setStatic().make(), Duration.ofSeconds(5)));
+        manage(mgmt -> mgmt.setTTL(mgmt.makeVertexLabel("guest").setStatic().make(), Duration.ofHours(1)));
         fixture.awaitConsumed(PATIENCE);
 
         addVertex(T.label, "guest", "age", 77);
         addVertex("age", 77);
 
         eventually(() -> assertThat(aged(77)).isEqualTo(2));
+        shortenTimesToLive();
         eventually(() -> assertThat(aged(77)).isOne());
         assertIndexEqualsGraph();
     }

@@ -13,7 +13,8 @@ import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.cdc.CdcIndexUpdateWorker;
 import org.janusgraph.cdc.MixedIndexRepair;
 import org.janusgraph.cdc.audit.ScanOptions;
-import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.inspect.WorkerSetup;
+import org.janusgraph.cdc.internal.deadletter.DeadLetter;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
@@ -26,7 +27,7 @@ class DeadLetterLifeIT extends Scenario {
     private static final String TOO_LONG = "x".repeat(40_000);
 
     private String letterTopic() {
-        return workerConfiguration(Map.of()).settings().deadLetterTopic();
+        return WorkerSetup.load(workerProperties(Map.of(), Map.of())).settings().deadLetterTopic();
     }
 
     private List<String> subjects() {

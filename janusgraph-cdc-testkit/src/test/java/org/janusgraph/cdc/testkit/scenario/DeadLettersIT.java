@@ -2,16 +2,15 @@ package org.janusgraph.cdc.testkit.scenario;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.google.common.collect.ObjectArrays;
 import java.nio.ByteBuffer;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -19,11 +18,14 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.cdc.CdcIndexUpdateWorker;
+import org.janusgraph.cdc.internal.deadletter.DeadLetter;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
+import org.janusgraph.cdc.testkit.oracle.Difference;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.janusgraph.graphdb.database.util.IndexRecordUtil;
 import org.junit.jupiter.api.Test;
 
 /** One bad document or record is set aside. A bad topic stops the worker. */
@@ -47,7 +49,12 @@ class DeadLettersIT extends Scenario {
         CdcIndexUpdateWorker worker = embedWorker(fixture.open(Mode.CDC_OFF, limited), Map.of());
         fixture.awaitConsumed(PATIENCE);
         worker.close();
-        assertThat(Oracle.differences(graph, fixture)).hasSize(4);
+        assertThat(Oracle.differences(graph, fixture))
+                .extracting(Difference::documentId)
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.of(tooLong, tooLargeForServer, tooLargeForClient, notANumber)
+                                .map(element -> IndexRecordUtil.element2String(element.id()))
+                                .toList());
         String properties = workerProperties(Map.of(), Map.of()).toString();
         assertThat(deadLetters(1, properties) + deadLetters(1, "--json", properties))
                 .contains("status 400")
@@ -95,12 +102,10 @@ class DeadLettersIT extends Scenario {
 
         stack.cql().execute(overwrite, row, name.getByteBuffer(0), name.getByteBuffer(1));
         assertIndexEqualsGraph();
-        assertThat(deadLetters(
-                        0,
-                        "--replay",
-                        "--discard-unreadable",
-                        workerProperties(Map.of(), Map.of()).toString()))
-                .contains(" resolved, 0 dead letters");
+        eventually(() -> assertThat(deadLetters()).extracting(DeadLetter::index).containsExactly((String) null));
+        String properties = workerProperties(Map.of(), Map.of()).toString();
+        assertThat(deadLetters(1, "--replay", properties)).contains("0 resolved, 1 dead letter");
+        assertThat(deadLetters(0, "--discard-unreadable", properties)).contains("1 resolved, 0 dead letters");
     }
 
     @Test
@@ -116,7 +121,7 @@ class DeadLettersIT extends Scenario {
 
         Object refused = addVertex("name", "x".repeat(40_000));
         awaitOutput(worker, "Kafka topic " + letters + " is unavailable");
-        assertThatThrownBy(() -> fixture.awaitConsumed(Duration.ofSeconds(1))).isInstanceOf(AssertionError.class);
+        assertOffsetsAreHeld(capturedEnds());
 
         AlterConfigOp lift =
                 new AlterConfigOp(new ConfigEntry("max.message.bytes", "100000"), AlterConfigOp.OpType.SET);
@@ -124,6 +129,12 @@ class DeadLettersIT extends Scenario {
                 .incrementalAlterConfigs(Map.of(new ConfigResource(ConfigResource.Type.TOPIC, letters), List.of(lift)))
                 .all()
                 .get();
+        fixture.awaitConsumed(PATIENCE);
+        assertThat(deadLetters(
+                        1,
+                        workerProperties(Map.of(), Map.of("cdc.dead-letter-topic", letters))
+                                .toString()))
+                .contains("element " + refused + " in index people", "1 dead letter in " + letters);
         change(refused, vertex -> vertex.property("name", "short"));
         assertIndexEqualsGraph();
         assertThat(worker.output())

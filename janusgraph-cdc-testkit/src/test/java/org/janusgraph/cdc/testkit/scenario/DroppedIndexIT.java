@@ -1,11 +1,10 @@
 package org.janusgraph.cdc.testkit.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
 import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.cdc.testkit.fault.Hold;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
@@ -31,6 +30,7 @@ class DroppedIndexIT extends Scenario {
         Hold bulk = proxy.hold(Request::isBulk);
         Object ada = addVertex("name", "Ada");
         bulk.awaitHeld();
+        Map<TopicPartition, Long> withAda = capturedEnds();
         stack.search().request("DELETE", people, null);
         bulk.release();
         assertThat(stack.search().exists(people)).isFalse();
@@ -41,13 +41,13 @@ class DroppedIndexIT extends Scenario {
                 assertThat(stack.search().documents(fixture.esIndex("links"))).hasSize(1));
         // What a synchronous writer's request would do.
         stack.search().request("PUT", people + "/_doc/stray", "{\"name\":\"Stray\"}");
-        assertThatThrownBy(() -> fixture.awaitConsumed(Duration.ofSeconds(3))).isInstanceOf(AssertionError.class);
+        assertOffsetsAreHeld(withAda);
         assertThat(stack.search().documents(people)).containsOnlyKeys("stray");
 
         stack.search().request("DELETE", people, null);
         stack.search().request("PUT", people, definition);
         assertIndexEqualsGraph();
-        assertThat(deadLetters()).isEmpty();
+        assertNoLetterWasEverSent();
         manage(mgmt -> assertThat(mgmt.get("index.search.cdc.repair-needed")).contains("the search index " + people));
     }
 
@@ -84,7 +84,7 @@ class DroppedIndexIT extends Scenario {
                 () -> assertThat(proxy.requests()).filteredOn(Request::isBulk).hasSizeGreaterThan(4));
         proxy.reset();
         assertIndexEqualsGraph();
-        assertThat(deadLetters()).isEmpty();
+        assertNoLetterWasEverSent();
     }
 
     @Test
@@ -96,11 +96,11 @@ class DroppedIndexIT extends Scenario {
         addVertex("name", "Ada");
         bulk.awaitHeld();
         stack.search().request("POST", fixture.esIndex("people") + "/_close", null);
-        assertThat(bulk.release().body()).contains("400");
-        assertThatThrownBy(() -> fixture.awaitConsumed(Duration.ofSeconds(1))).isInstanceOf(AssertionError.class);
+        assertThat(bulk.release().body()).contains("index_closed_exception");
+        assertOffsetsAreHeld(capturedEnds());
 
         stack.search().request("POST", fixture.esIndex("people") + "/_open", null);
         assertIndexEqualsGraph();
-        assertThat(deadLetters()).isEmpty();
+        assertNoLetterWasEverSent();
     }
 }

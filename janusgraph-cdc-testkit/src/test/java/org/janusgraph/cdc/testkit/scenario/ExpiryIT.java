@@ -1,10 +1,8 @@
 package org.janusgraph.cdc.testkit.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.T;
@@ -18,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /** A cell's expiry sends no event. */
 class ExpiryIT extends Scenario {
-    private static final Duration TTL = Duration.ofSeconds(6);
+    private static final Duration TTL = Duration.ofHours(1);
 
     @Test
     void expiredElementsAndFieldsGoAcrossARestart() {
@@ -46,15 +44,15 @@ class ExpiryIT extends Scenario {
         ada.addEdge("visits", ada, "name", "self");
         graph.addVertex(T.label, "guest", "name", "Guest");
         graph.tx().commit();
-        Stopwatch written = Stopwatch.createStarted();
+
         assertIndexEqualsGraph();
         assertThat(stack.search().documents(fixture.esIndex("*"))).hasSize(4);
 
+        shortenTimesToLive();
         first.close();
         embedWorker();
-        await().atMost(TTL.plusSeconds(15).minus(written.elapsed()))
-                .untilAsserted(() -> assertThat(
-                                stack.search().documents(fixture.esIndex("*")).values())
+        eventually(
+                () -> assertThat(stack.search().documents(fixture.esIndex("*")).values())
                         .map(JsonNode::toString)
                         .containsExactly("{\"name\":\"Ada\"}"));
         assertIndexEqualsGraph();

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.tinkerpop.gremlin.structure.Property;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
@@ -19,7 +18,6 @@ import org.junit.jupiter.api.Test;
 
 /** Rows that are too large, or too full of tombstones, for an ordinary page of a scan. */
 class HardRowsIT extends Scenario {
-    private final Random random = new Random(1);
 
     private static ScanOptions atOnce() {
         return new ScanOptions().settleTime(Duration.ZERO);
@@ -27,12 +25,6 @@ class HardRowsIT extends Scenario {
 
     private String graphFile() {
         return fixture.writeGraphProperties(Mode.CDC_OFF, Map.of()).toString();
-    }
-
-    private byte[] noise(int bytes) {
-        byte[] noise = new byte[bytes];
-        random.nextBytes(noise);
-        return noise;
     }
 
     @Test

@@ -14,8 +14,9 @@ import org.apache.tinkerpop.gremlin.structure.T;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.janusgraph.cdc.MixedIndexRepair;
 import org.janusgraph.cdc.audit.ScanOptions;
-import org.janusgraph.cdc.deadletter.DeadLetter;
-import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.internal.deadletter.DeadLetter;
+import org.janusgraph.cdc.internal.wiring.GraphConnection;
+import org.janusgraph.cdc.internal.wiring.Graphs;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.junit.jupiter.api.Test;
@@ -77,7 +78,7 @@ class LuceneIT extends Convergence {
     @Test
     void refusedDocumentIsSetAsideAndExpiredOneGoes() {
         openWithSchema(Mode.CDC_ONLY, backEnd());
-        manage(mgmt -> mgmt.setTTL(mgmt.makeVertexLabel("guest").setStatic().make(), Duration.ofSeconds(5)));
+        manage(mgmt -> mgmt.setTTL(mgmt.makeVertexLabel("guest").setStatic().make(), Duration.ofHours(1)));
         embedWorker();
         Vertex tooLong = graph.addVertex("name", "x".repeat(40_000));
         graph.addVertex("name", "Ada");
@@ -89,6 +90,7 @@ class LuceneIT extends Convergence {
         assertThat(deadLetters())
                 .extracting(DeadLetter::subject)
                 .containsExactly(tooLong.id().toString());
+        shortenTimesToLive();
         eventually(() -> assertThat(named("Ada", "Guest")).containsExactly(1L, 0L));
     }
 
@@ -107,7 +109,7 @@ class LuceneIT extends Convergence {
         MixedIndexRepair tools = closeLater(MixedIndexRepair.of(graph));
         tools.backfill(new ScanOptions());
         change(people.get(0), Vertex::remove);
-        GraphConnection connection = closeLater(GraphConnection.borrow(graph));
+        GraphConnection connection = closeLater(Graphs.borrow(graph));
         connection.storedSettings().requestRepair("search", "a test");
 
         assertThat(tools.backfill(new ScanOptions()).summary()).isEqualTo("9 expected, 10 written");

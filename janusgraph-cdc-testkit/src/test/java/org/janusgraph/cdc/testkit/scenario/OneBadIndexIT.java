@@ -15,7 +15,8 @@ import org.janusgraph.cdc.SearchBarrier;
 import org.janusgraph.cdc.audit.Report;
 import org.janusgraph.cdc.audit.Report.Count;
 import org.janusgraph.cdc.audit.ScanOptions;
-import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.internal.wiring.GraphConnection;
+import org.janusgraph.cdc.internal.wiring.Graphs;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
@@ -103,7 +104,7 @@ class OneBadIndexIT extends Scenario {
     @Test
     void closeEndsARepairThatIsUnderWay() {
         addPeopleWithLinks();
-        try (GraphConnection connection = GraphConnection.borrow(graph)) {
+        try (GraphConnection connection = Graphs.borrow(graph)) {
             connection.storedSettings().requestRepair("search", "a test");
         }
         CdcIndexUpdateWorker unswept = embedWorker();

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
-import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.internal.deadletter.DeadLetter;
 import org.janusgraph.cdc.testkit.fault.Hold;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.fault.Request;

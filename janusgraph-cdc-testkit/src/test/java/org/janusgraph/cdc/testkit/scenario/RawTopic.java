@@ -18,7 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.janusgraph.cdc.DebeziumCassandraJsonDecoder;
-import org.janusgraph.cdc.common.Signal;
+import org.janusgraph.cdc.patch.core.Signal;
 import org.janusgraph.cdc.testkit.stack.GraphFixture;
 import org.janusgraph.cdc.testkit.stack.Offsets;
 

@@ -26,7 +26,8 @@ import org.janusgraph.cdc.MixedIndexRepair;
 import org.janusgraph.cdc.audit.Report;
 import org.janusgraph.cdc.audit.Report.Count;
 import org.janusgraph.cdc.audit.ScanOptions;
-import org.janusgraph.cdc.graph.GraphConnection;
+import org.janusgraph.cdc.internal.wiring.GraphConnection;
+import org.janusgraph.cdc.internal.wiring.Graphs;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.fault.Request;
 import org.janusgraph.cdc.testkit.oracle.Difference;
@@ -69,12 +70,17 @@ class RepairIT extends Scenario {
         JsonNode before = stack.search().request("GET", fixture.esIndex("*"), null);
 
         Report whole = tools.verify(atOnce());
-        Report shards = new Report();
-        IntStream.rangeClosed(1, 3).forEach(shard -> shards.addAll(tools.verify(atOnce().shard(shard, 3))));
+
+        List<Report> shards = IntStream.rangeClosed(1, 3)
+                .mapToObj(shard -> tools.verify(atOnce().shard(shard, 3)))
+                .toList();
         assertThat(wrong)
                 .hasSize(3)
-                .allSatisfy((kind, count) -> assertThat(List.of(whole, shards))
-                        .allMatch(report -> report.total(Count.valueOf(kind.name())) == count));
+                .allSatisfy((kind, count) -> assertThat(List.of(List.of(whole), shards))
+                        .allMatch(reports -> reports.stream()
+                                        .mapToLong(report -> report.total(Count.valueOf(kind.name())))
+                                        .sum()
+                                == count));
         assertThat(tools.verify(atOnce().sample(true)).drift()).isEqualTo(whole.drift());
         assertThat(stack.search().request("GET", fixture.esIndex("*"), null)).isEqualTo(before);
 
@@ -189,7 +195,7 @@ class RepairIT extends Scenario {
             columns.forEach(column -> batch.addStatement(delete.bind(row, ByteBuffer.wrap(Ints.toByteArray(column)))));
             stack.cql().execute(batch.build());
         }
-        try (GraphConnection connection = GraphConnection.borrow(graph)) {
+        try (GraphConnection connection = Graphs.borrow(graph)) {
             connection.storedSettings().requestRepair("search", "a test");
 
             Report report = tools().repair(atOnce());

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.common.config.ConfigResource;
+import org.janusgraph.cdc.inspect.WorkerSetup;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.Poll;
 import org.junit.jupiter.api.Test;
@@ -60,7 +61,9 @@ class ReplacedTopicsIT extends Scenario {
     @Test
     void deadLetterAndFeedTopicsComeBackWithTheirSettings() {
         openWithSchema(Mode.CDC_ONLY);
-        String letters = workerConfiguration(Map.of()).settings().deadLetterTopic();
+        String letters = WorkerSetup.load(workerProperties(Map.of(), Map.of()))
+                .settings()
+                .deadLetterTopic();
         String feed = fixture.keyspace() + ".feed";
         embedWorker();
         command(

@@ -3,6 +3,7 @@ package org.janusgraph.cdc.testkit.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.datastax.oss.driver.api.core.cql.Row;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.nio.file.Files;
@@ -16,19 +17,22 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
 import org.awaitility.core.ThrowingRunnable;
 import org.janusgraph.cdc.CdcIndexUpdateWorker;
 import org.janusgraph.cdc.CdcWorkerConfiguration;
-import org.janusgraph.cdc.deadletter.DeadLetter;
-import org.janusgraph.cdc.deadletter.DeadLetterTopic;
+import org.janusgraph.cdc.inspect.WorkerSetup;
+import org.janusgraph.cdc.internal.deadletter.DeadLetter;
+import org.janusgraph.cdc.internal.deadletter.DeadLetters;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Commands;
 import org.janusgraph.cdc.testkit.stack.GraphFixture;
 import org.janusgraph.cdc.testkit.stack.Mode;
+import org.janusgraph.cdc.testkit.stack.Offsets;
 import org.janusgraph.cdc.testkit.stack.SharedStack;
 import org.janusgraph.cdc.testkit.stack.Stack;
 import org.janusgraph.cdc.testkit.stack.Unchecked;
@@ -205,9 +209,9 @@ abstract class Scenario {
     }
 
     List<DeadLetter> deadLetters() {
-        try (DeadLetterTopic topic =
-                new DeadLetterTopic(workerConfiguration(Map.of()).settings())) {
-            return topic.read().stream().map(DeadLetterTopic.Problem::letter).toList();
+        try (DeadLetters topic =
+                WorkerSetup.load(workerProperties(Map.of(), Map.of())).openDeadLetters()) {
+            return topic.read().stream().map(DeadLetters.Problem::letter).toList();
         }
     }
 
@@ -215,5 +219,51 @@ abstract class Scenario {
     void assertIndexEqualsGraph() {
         fixture.awaitConsumed(PATIENCE);
         assertThat(Oracle.differences(graph, fixture)).isEmpty();
+    }
+
+    /** Gives every cell that has a time to live only a few more seconds. So no test has to be quick to see one alive. */
+    void shortenTimesToLive() {
+        String table = fixture.keyspace() + ".edgestore";
+        for (Row cell : stack.cql()
+                .execute("SELECT key, column1, value, TTL(value) FROM " + table)
+                .all()) {
+            if (!cell.isNull(3)) {
+                stack.cql()
+                        .execute(
+                                "INSERT INTO " + table + " (key, column1, value) VALUES (?, ?, ?) USING TTL 5",
+                                cell.getByteBuffer(0),
+                                cell.getByteBuffer(1),
+                                cell.getByteBuffer(2));
+            }
+        }
+        fixture.awaitConsumed(PATIENCE);
+    }
+
+    /** Call it once the worker is known to have met the work. It commits finished work within a second. */
+    void assertOffsetsAreHeld(Map<TopicPartition, Long> endsAfterTheWork) {
+        await().pollInSameThread()
+                .during(Duration.ofSeconds(2))
+                .atMost(PATIENCE)
+                .until(() -> {
+                    Map<TopicPartition, Long> committed = fixture.committedOffsets();
+                    assertThat(endsAfterTheWork)
+                            .anySatisfy((partition, end) -> assertThat(committed.getOrDefault(partition, 0L))
+                                    .isLessThan(end));
+                    return true;
+                });
+    }
+
+    /** Where each partition ends once it has all that was committed so far. */
+    Map<TopicPartition, Long> capturedEnds() {
+        fixture.awaitCaptured();
+        return fixture.endOffsets();
+    }
+
+    /** The list of dead letters would not show one that was sent and then resolved. */
+    void assertNoLetterWasEverSent() {
+        String topic = WorkerSetup.load(workerProperties(Map.of(), Map.of()))
+                .settings()
+                .deadLetterTopic();
+        assertThat(new Offsets(stack.admin(), topic).ends().values()).allMatch(end -> end == 0);
     }
 }

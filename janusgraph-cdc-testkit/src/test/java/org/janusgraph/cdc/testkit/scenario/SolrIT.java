@@ -3,7 +3,7 @@ package org.janusgraph.cdc.testkit.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Map;
-import org.janusgraph.cdc.deadletter.DeadLetter;
+import org.janusgraph.cdc.internal.deadletter.DeadLetter;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Layout;
 import org.janusgraph.cdc.testkit.stack.Mode;

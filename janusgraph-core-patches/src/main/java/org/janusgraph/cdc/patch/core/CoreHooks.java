@@ -50,11 +50,11 @@ public final class CoreHooks {
 
     /** The same text as the stock code returns. Null leaves a user's own kind of buffer to that code. */
     public static @Nullable String unpackText(ScanBuffer buffer, int length) {
-        return buffer instanceof ReadBuffer ? LongText.unpack((ReadBuffer) buffer, length) : null;
+        return buffer instanceof ReadBuffer ? CompressedText.unpack((ReadBuffer) buffer, length) : null;
     }
 
     public static void beforeConfiguration() {
-        PatchedJars.requireNoStockTwin();
+        PatchedJars.requireNoStockJars();
         CdcOptions.register();
     }
 
@@ -105,7 +105,7 @@ public final class CoreHooks {
             ListMultimap<Object, InternalRelation> mutations, BackendTransaction backend, StandardJanusGraphTx tx) {
         WriterPolicy policy = WriterPolicy.of(tx.getGraph().getIndexSerializer());
         if (policy != null) {
-            ((Attachment) backend).cdcAttachment(new CommitMarkers(policy, mutations, tx));
+            ((WovenField) backend).cdcState(new CommitMarkers(policy, mutations, tx));
         }
     }
 
@@ -123,6 +123,6 @@ public final class CoreHooks {
     }
 
     static @Nullable CommitMarkers markersOf(BackendTransaction backend) {
-        return (CommitMarkers) ((Attachment) backend).cdcAttachment();
+        return (CommitMarkers) ((WovenField) backend).cdcState();
     }
 }

@@ -17,7 +17,7 @@ public final class Marker {
     /** A longer column is cut, since a marker must fit Cassandra's limit for one column too. */
     private static final int MAX_COLUMN_BYTES = 1024;
 
-    private static final int PREFIX = 0xFFFFFFFF;
+    static final int PREFIX = 0xFFFFFFFF;
     private static final byte VERSION = 1;
     private static final int HEADER_BYTES = 7;
     private static final int REMOVED = 1;

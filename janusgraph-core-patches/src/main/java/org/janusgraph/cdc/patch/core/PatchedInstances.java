@@ -19,7 +19,7 @@ public final class PatchedInstances {
     private PatchedInstances() {}
 
     /** An entry repeats its instance's start time, so it does not vouch for a later one of the same id. */
-    static void enrol(StandardJanusGraph graph) {
+    static void register(StandardJanusGraph graph) {
         KCVSConfiguration stored = graph.getBackend().getGlobalSystemConfig();
         ReadConfiguration now = stored.asReadConfiguration();
         for (String key : now.getKeys(PREFIX)) {

@@ -10,20 +10,20 @@ import org.janusgraph.graphdb.database.IndexSerializer;
 public final class PatchedJars {
     private PatchedJars() {}
 
-    public static void requireNoStockTwin() {
-        requireNoTwin("janusgraph-core", "org/janusgraph/core/JanusGraphFactory", "core/CoreHooks");
-        requireNoTwin("janusgraph-cql", "org/janusgraph/diskstorage/cql/CQLStoreManager", "cql/CqlHooks");
+    public static void requireNoStockJars() {
+        requireNoStockJar("janusgraph-core", "org/janusgraph/core/JanusGraphFactory", "core/CoreHooks");
+        requireNoStockJar("janusgraph-cql", "org/janusgraph/diskstorage/cql/CQLStoreManager", "cql/CqlHooks");
         // A fat jar keeps one copy of each class, and it may be the stock one.
-        if (!Attachment.class.isAssignableFrom(IndexSerializer.class)) {
-            throw twin("janusgraph-core", "a merged jar");
+        if (!WovenField.class.isAssignableFrom(IndexSerializer.class)) {
+            throw stockJarFound("janusgraph-core", "a merged jar");
         }
     }
 
-    private static void requireNoTwin(String artifact, String sharedClass, String patchClass) {
+    private static void requireNoStockJar(String artifact, String sharedClass, String patchClass) {
         List<URL> patched = copies("org/janusgraph/cdc/patch/" + patchClass);
         List<URL> all = copies(sharedClass);
         if (!patched.isEmpty() && all.size() > patched.size()) {
-            throw twin(artifact, all.toString());
+            throw stockJarFound(artifact, all.toString());
         }
     }
 
@@ -34,7 +34,7 @@ public final class PatchedJars {
                 .collect(Collectors.toList());
     }
 
-    private static JanusGraphConfigurationException twin(String artifact, String where) {
+    private static JanusGraphConfigurationException stockJarFound(String artifact, String where) {
         return new JanusGraphConfigurationException(String.format(
                 "Both %1$s and %1$s-patches are on the classpath. Remove the stock %1$s jar; with Maven, import"
                         + " janusgraph-cdc-bom and drop the dependency on %1$s. Found in: %2$s",

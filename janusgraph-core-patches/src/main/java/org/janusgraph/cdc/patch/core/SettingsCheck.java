@@ -2,15 +2,13 @@ package org.janusgraph.cdc.patch.core;
 
 import static org.janusgraph.graphdb.configuration.GraphDatabaseConfiguration.INDEX_NS;
 
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.janusgraph.core.JanusGraphConfigurationException;
+import org.janusgraph.diskstorage.StandardStoreManager;
 import org.janusgraph.diskstorage.configuration.Configuration;
 import org.janusgraph.diskstorage.keycolumnvalue.KeyColumnValueStoreManager;
 
 /** Refuses settings under which nobody would maintain an index. */
 final class SettingsCheck {
-    private static final String CQL_MANAGER = "org.janusgraph.diskstorage.cql.CQLStoreManager";
 
     private SettingsCheck() {}
 
@@ -35,10 +33,18 @@ final class SettingsCheck {
         }
     }
 
+    /** This jar cannot depend on the CQL one, so it looks the type up. */
     private static boolean isStockCql(KeyColumnValueStoreManager store) {
-        return !(store instanceof CapturingStore)
-                && Stream.<Class<?>>iterate(store.getClass(), Objects::nonNull, Class::getSuperclass)
-                        .anyMatch(type -> type.getName().equals(CQL_MANAGER));
+        try {
+            return !(store instanceof CapturingStore)
+                    && Class.forName(
+                                    StandardStoreManager.CQL.getManagerClass(),
+                                    false,
+                                    store.getClass().getClassLoader())
+                            .isInstance(store);
+        } catch (ClassNotFoundException noCql) {
+            return false;
+        }
     }
 
     private static JanusGraphConfigurationException unmaintained(String synchronous, String cause, String fix) {

@@ -34,14 +34,14 @@ final class WriterPolicy {
             }
         }
         if (!modes.isEmpty()) {
-            PatchedInstances.enrol(graph);
+            PatchedInstances.register(graph);
             RelationDelimiter.publish(stored);
-            ((Attachment) graph.getIndexSerializer()).cdcAttachment(new WriterPolicy(graph, modes));
+            ((WovenField) graph.getIndexSerializer()).cdcState(new WriterPolicy(graph, modes));
         }
     }
 
     static @Nullable WriterPolicy of(IndexSerializer serializer) {
-        return (WriterPolicy) ((Attachment) serializer).cdcAttachment();
+        return (WriterPolicy) ((WovenField) serializer).cdcState();
     }
 
     IndexMode modeOf(IndexType index) {

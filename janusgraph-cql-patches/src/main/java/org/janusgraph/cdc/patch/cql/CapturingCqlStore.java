@@ -8,6 +8,6 @@ import org.janusgraph.diskstorage.cql.CQLStoreManager;
 public interface CapturingCqlStore extends CapturingStore {
     @Override
     default boolean capturesEdgestore(Configuration settings) {
-        return settings.get(EdgestoreCapture.CDC) || new EdgestoreCapture((CQLStoreManager) this).isOn();
+        return settings.get(EdgestoreCdc.CDC) || new EdgestoreCdc((CQLStoreManager) this).isOn();
     }
 }

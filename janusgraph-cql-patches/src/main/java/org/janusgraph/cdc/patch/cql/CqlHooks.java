@@ -19,14 +19,13 @@ public final class CqlHooks {
     private CqlHooks() {}
 
     public static void beforeConnecting() {
-        PatchedJars.requireNoStockTwin();
-        EdgestoreCapture.register();
+        PatchedJars.requireNoStockJars();
+        EdgestoreCdc.register();
     }
 
     public static void tableOpened(CQLStoreManager manager, KeyColumnValueStore table) {
         if (table.getName().equals(Backend.EDGESTORE_NAME)) {
-            new EdgestoreCapture(manager)
-                    .attach(table, manager.getStorageConfig().get(EdgestoreCapture.CDC));
+            new EdgestoreCdc(manager).attach(table, manager.getStorageConfig().get(EdgestoreCdc.CDC));
         }
     }
 

@@ -1,7 +1,5 @@
 package org.janusgraph.cdc.patch.cql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.datastax.oss.driver.api.core.ConsistencyLevel;
 import com.datastax.oss.driver.api.core.CqlIdentifier;
 import com.datastax.oss.driver.api.core.CqlSession;
@@ -10,16 +8,12 @@ import com.datastax.oss.driver.api.core.cql.ResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.metadata.Node;
-import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
+import org.janusgraph.cdc.patch.core.Signal;
 import org.jspecify.annotations.Nullable;
 
 /** One graph's edgestore table on Cassandra. It needs only the driver, so that capture can use it too. */
 final class EdgestoreTable {
-    // As docs/capture.md lays signals out. The class Signal is not among the two jars that an application gets.
-    private static final byte[] SIGNAL_ROW = Longs.toByteArray(0x07FE_0000_0000_0000L);
-    private static final byte[] SIGNAL = {-1, -1, -1, -1, 0};
 
     final String name;
     private final CqlSession session;
@@ -74,18 +68,18 @@ final class EdgestoreTable {
     }
 
     void signalLoss(String reason) {
-        signal("L" + reason);
+        signal(Signal.LOSS.column(reason));
     }
 
     void signalHeartbeat() {
-        signal("H");
+        signal(Signal.HEARTBEAT.column(""));
     }
 
-    private void signal(String letterAndText) {
+    private void signal(byte[] column) {
         execute(
                 "DELETE FROM " + name + " WHERE key = ? AND column1 = ?",
-                ByteBuffer.wrap(SIGNAL_ROW),
-                ByteBuffer.wrap(Bytes.concat(SIGNAL, letterAndText.getBytes(UTF_8))));
+                ByteBuffer.wrap(Signal.row(0)),
+                ByteBuffer.wrap(column));
     }
 
     boolean isEmpty() {

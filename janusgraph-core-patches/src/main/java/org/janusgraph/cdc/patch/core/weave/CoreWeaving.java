@@ -8,8 +8,8 @@ import java.util.Map;
 import net.bytebuddy.asm.Advice;
 import org.apache.commons.configuration2.PropertiesConfiguration;
 import org.apache.commons.configuration2.builder.fluent.PropertiesBuilderParameters;
-import org.janusgraph.cdc.patch.core.Attachment;
 import org.janusgraph.cdc.patch.core.CoreHooks;
+import org.janusgraph.cdc.patch.core.WovenField;
 import org.janusgraph.cdc.weaver.Weaver;
 import org.janusgraph.core.PropertyKey;
 import org.janusgraph.diskstorage.BackendTransaction;
@@ -57,14 +57,14 @@ public final class CoreWeaving {
                 .advise(GZIP, "decompress", 2, UnpackText.class)
                 .advise(GRAPH, "<init>", 1, GraphOpened.class)
                 .advise(GRAPH, "prepareCommitAddRelationMutations", 3, PlanMarkers.class)
-                .addField(SERIALIZER, "cdcPolicy", Object.class, Attachment.class)
+                .addField(SERIALIZER, "cdcPolicy", Object.class, WovenField.class)
                 .advise(SERIALIZER, "getIndexUpdates", 4, VertexIndexFilter.class)
                 .advise(
                         SERIALIZER,
                         "getIndexUpdates",
                         List.of(InternalRelation.class, IndexAppliesToFunction.class, TypeInspector.class),
                         RelationIndexFilter.class)
-                .addField(BACKEND_TX, "cdcMarkers", Object.class, Attachment.class)
+                .addField(BACKEND_TX, "cdcMarkers", Object.class, WovenField.class)
                 .advise(BACKEND_TX, "mutateEdges", 3, WithMarkers.class)
                 .advise(BACKEND_TX, "commitIndexes", 0, IndexesCommitted.class)
                 .advise("org.janusgraph.graphdb.types.TypeUtil", "hasAnyIndex", 1, ReadBeforeOverwrite.class)

@@ -1,0 +1,2 @@
+/** What the worker and capture both need of Kafka. */
+package org.janusgraph.cdc.common.kafka;

@@ -1,2 +1,0 @@
-/** What the user wrote in {@code cdc.properties}, checked. */
-package org.janusgraph.cdc.config;

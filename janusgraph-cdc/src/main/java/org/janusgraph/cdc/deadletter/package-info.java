@@ -1,2 +1,0 @@
-/** Keeps what could not be indexed, until a person has dealt with it. */
-package org.janusgraph.cdc.deadletter;

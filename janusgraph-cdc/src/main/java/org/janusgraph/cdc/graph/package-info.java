@@ -1,2 +1,0 @@
-/** The graph's storage, below JanusGraph's transactions and caches. */
-package org.janusgraph.cdc.graph;

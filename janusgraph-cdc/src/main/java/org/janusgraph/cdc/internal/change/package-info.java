@@ -1,0 +1,2 @@
+/** Which element and indexes a changed cell matters to, if any. */
+package org.janusgraph.cdc.internal.change;

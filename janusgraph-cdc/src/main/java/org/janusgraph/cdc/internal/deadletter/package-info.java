@@ -1,0 +1,2 @@
+/** What could not be indexed, and where that is kept. */
+package org.janusgraph.cdc.internal.deadletter;

@@ -1,0 +1,2 @@
+/** The feed, written to a Kafka topic. */
+package org.janusgraph.cdc.internal.feed.kafka;

@@ -1,0 +1,2 @@
+/** What a graph stores beside its elements: its settings, its ids, and the workers' notes. */
+package org.janusgraph.cdc.internal.graph;

@@ -1,0 +1,2 @@
+/** The index adapter for Elasticsearch and OpenSearch. */
+package org.janusgraph.cdc.internal.index.elasticsearch;

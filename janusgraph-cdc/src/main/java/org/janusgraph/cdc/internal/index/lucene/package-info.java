@@ -1,0 +1,2 @@
+/** The index adapter for Lucene. */
+package org.janusgraph.cdc.internal.index.lucene;

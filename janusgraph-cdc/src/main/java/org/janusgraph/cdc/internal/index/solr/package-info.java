@@ -1,0 +1,2 @@
+/** The index adapter for Solr. */
+package org.janusgraph.cdc.internal.index.solr;

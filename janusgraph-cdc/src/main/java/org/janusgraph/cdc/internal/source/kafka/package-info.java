@@ -1,0 +1,2 @@
+/** The source adapter for a Kafka topic. */
+package org.janusgraph.cdc.internal.source.kafka;

@@ -1,0 +1,2 @@
+/** The storage adapter for Cassandra. */
+package org.janusgraph.cdc.internal.storage.cql;

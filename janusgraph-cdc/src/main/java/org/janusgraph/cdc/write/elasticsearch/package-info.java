@@ -1,2 +1,0 @@
-/** The fenced writer for Elasticsearch and OpenSearch. */
-package org.janusgraph.cdc.write.elasticsearch;
