@@ -104,7 +104,7 @@ public record KafkaChecks(WorkerSetup configuration, KafkaView kafka) {
         byte[] row = Signal.row(ThreadLocalRandom.current().nextInt(Signal.ROWS));
         long sent;
         try {
-            sent = graph.requireCql().heartbeatWriter().send(List.of(row));
+            sent = graph.heartbeatWriter().send(List.of(row));
         } catch (OutageException e) {
             return CassandraChecks.refusedWrite(e);
         }

@@ -57,7 +57,8 @@ final class Backlog implements AutoCloseable {
         fixture.createTopic(Benchmark.PARTITIONS);
         lucene = stack.workDir().resolve("lucene-" + fixture.keyspace());
         graph = fixture.open(workload.mode(), workload.graphSettings(lucene));
-        Runnable write = workload.script.prepare(graph);
+        stack.restartStockConnector();
+Runnable write = workload.script.prepare(graph);
         try (CdcIndexUpdateWorker worker =
                 CdcIndexUpdateWorker.start(graph, CdcWorkerConfiguration.load(properties(Map.of())))) {
             fixture.awaitConsumed(Duration.ofMinutes(5));

@@ -44,7 +44,7 @@ public final class CellsManager implements KeyColumnValueStoreManager {
             .keyOrdered(true)
             .multiQuery(true)
             .batchMutation(true)
-            .optimisticLocking(true)
+            .locking(true).optimisticLocking(true)
             .keyConsistent(GraphDatabaseConfiguration.buildGraphConfiguration())
             .build();
 
@@ -110,11 +110,8 @@ public final class CellsManager implements KeyColumnValueStoreManager {
                         .build();
     }
 
-    @Override
-    public String getName() {
-        // Graphs whose storage has one name share their locks.
-        return "cells " + System.identityHashCode(cells);
-    }
+@Override
+public String getName() { return "cells"; }
 
     @Override
     public boolean exists() {
@@ -176,10 +173,9 @@ public final class CellsManager implements KeyColumnValueStoreManager {
             throw new UnsupportedOperationException();
         }
 
-        @Override
-        public void acquireLock(StaticBuffer key, StaticBuffer column, StaticBuffer expected, StoreTransaction tx) {
-            throw new UnsupportedOperationException();
-        }
+/** A history is made on one thread. */
+@Override
+public void acquireLock(StaticBuffer key, StaticBuffer column, StaticBuffer expected, StoreTransaction tx) {}
 
         @Override
         public String getName() {

@@ -65,7 +65,7 @@ final class History {
         try {
             return (StandardJanusGraph) JanusGraphFactory.build()
                     .set("storage.backend", CellsManager.class.getName())
-                    .set("storage.lock.wait-time", 1)
+                    
                     .set("ids.authority.wait-time", 1)
                     .set("ids.placement", FixedPlacement.class.getName())
                     .set("index.search.backend", RecordingIndex.class.getName())

@@ -38,8 +38,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Simulation {
     private static final Duration TIME_TO_SETTLE = Duration.ofMinutes(10);
-    /** Longer than a worker takes to notice a restore. */
-    private static final Duration QUIET = Duration.ofSeconds(7);
+    private static final Duration QUIET = Duration.ofSeconds(3);
+
+/** Far longer than a worker takes. Only a run that is not right yet waits this long. */
+private static final Duration TIME_TO_NOTICE_A_RESTORE = Duration.ofSeconds(30);
 
     private static final int ALL = Integer.MAX_VALUE;
     private static final int HISTORIES_AT_ONCE = 8;
@@ -108,8 +110,9 @@ public final class Simulation {
         scheduler.runUntil(() -> ending != null, TIME_TO_SETTLE);
         search.unreliable = false;
         writers.losingEvents = false;
-        settle();
-        // The cases in docs/guarantee.md that these faults bring about, and that only the sweep mends.
+        settle(QUIET);
+if (!differences().isEmpty()) { settle(TIME_TO_NOTICE_A_RESTORE); }
+// The cases in docs/guarantee.md that these faults bring about, and that only the sweep mends.
         boolean leftToTheSweep = restoredUnseen
                 || search.overtakenUnseen
                 || search.overtakers.stream().anyMatch(WorkerProcess::isGone);
@@ -153,7 +156,7 @@ public final class Simulation {
                 }));
     }
 
-    private void settle() {
+    private void settle(Duration quietFor) {
         GraphConnection observer = connect(new WorkerProcess(scheduler, "observer"), () -> {});
         long[] busyAt = {scheduler.nanos()};
         BooleanSupplier quiet = everySecond(() -> {
@@ -163,7 +166,7 @@ public final class Simulation {
                     || workers.stream().noneMatch(running -> running.process().answers())) {
                 busyAt[0] = scheduler.nanos();
             }
-            return scheduler.nanos() - busyAt[0] >= QUIET.toNanos();
+            return scheduler.nanos() - busyAt[0] >= quietFor.toNanos();
         });
         long deadline = scheduler.nanos() + TIME_TO_SETTLE.toNanos();
         scheduler.runUntil(() -> !crashes.isEmpty() || quiet.getAsBoolean(), TIME_TO_SETTLE);

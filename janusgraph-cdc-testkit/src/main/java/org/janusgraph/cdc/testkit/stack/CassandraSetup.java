@@ -116,7 +116,7 @@ final class CassandraSetup {
                         "-Dcassandra.storagedir=" + folder.dir(),
                         // A lone node has nobody to wait for, at start or at shutdown.
                         "-Dcassandra.skip_wait_for_gossip_to_settle=0",
-                        "-Dcassandra.ring_delay_ms=" + (layout.nodes() == 1 && host.equals(host(0)) ? 0 : 5_000),
+                        "-Dcassandra.ring_delay_ms=" + (layout.nodes() == 1 && layout != Layout.GROWING ? 0 : 5_000),
                         "-Dcassandra.shutdown_announce_in_ms=0")
                 .start();
     }

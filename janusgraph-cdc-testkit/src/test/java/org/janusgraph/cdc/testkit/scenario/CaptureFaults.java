@@ -170,8 +170,12 @@ abstract class CaptureFaults extends Scenario {
 
     void openGraph() {
         graph = fixture.open(Mode.CDC_ONLY);
-        fixture.awaitCaptured();
+stack.restartStockConnector();
+fixture.awaitCaptured();
     }
+
+
+
 
     /** Completes the current segment while capture is down, and returns it with one byte of the text changed. */
     Path damageSegmentAt(String text) throws IOException {

@@ -73,7 +73,7 @@ class DoctorIT extends Scenario {
         openWithSchema(Mode.CDC_OFF);
         String file = workerProperties(Map.of(), Map.of()).toString();
         assertThat(run(1, "doctor", file))
-                .containsPattern("(people, links|links, people)] are defined, and not under CDC");
+                .contains("people (ENABLED, 0 documents), links (ENABLED, 0 documents) are defined, and not under CDC");
 
         graph.close();
         graph = fixture.open(Mode.CDC_ONLY);

@@ -1,4 +1,5 @@
 package org.janusgraph.cdc.testkit.scenario;
+import org.janusgraph.cdc.internal.change.Column;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -75,7 +76,7 @@ class MarkersIT extends Scenario {
                     event.at("/source/file") + " " + event.at("/source/pos") + " " + event.at("/after/key/value");
             StaticBuffer column = StaticArrayBuffer.of(
                     Base64.getDecoder().decode(event.at("/after/column1/value").asText()));
-            if (Marker.isMarker(column)) {
+            if (Column.of(column).kind() == Column.Kind.MARKER) {
                 explained.add(mutation + Marker.parse(column).column());
             } else if (RawTopic.isDeletion(record)) {
                 tombstones.add(mutation + column);
@@ -103,7 +104,7 @@ class MarkersIT extends Scenario {
         assertThat(new RawTopic(fixture).read())
                 .map(record -> RawTopic.value(record).at("/after/column1/value").asText())
                 .isNotEmpty()
-                .noneMatch(column -> column.startsWith("////"));
+                .noneMatch(column -> Column.of(Base64.getDecoder().decode(column)).kind() == Column.Kind.MARKER);
     }
 
     private Object addHub(int spokes) {

@@ -84,9 +84,10 @@ class MonitoringIT extends Scenario {
                 graph, workerConfiguration(Map.of("cdc.heartbeat-ms", "50")).withMeterRegistry(registry)));
         fixture.awaitConsumed(PATIENCE);
         double settled = registry.get("janusgraph.cdc.events").counter().count();
-        eventually(
-                () -> assertThat(registry.get("janusgraph.cdc.events").counter().count())
-                        .isGreaterThan(settled + 300));
+        long records = new RawTopic(fixture).read().size();
+eventually(() -> assertThat(fixture.committedOffsets().values().stream().mapToLong(Long::longValue).sum()).isGreaterThan(records + 300));
+// Each look at the topic adds a record to each partition.
+assertThat(registry.get("janusgraph.cdc.events").counter().count()).as("heartbeats are no events").isPositive().isLessThan(settled + 50);
         assertThat(worker.problem()).isEmpty();
         worker.close();
 

@@ -27,6 +27,9 @@ class StockLossesIT extends CaptureFaults {
         return Connector.STOCK;
     }
 
+
+
+
     @Override
     void judge(IntSupplier missing) {
         await().pollInterval(Duration.ofSeconds(1))
@@ -46,6 +49,7 @@ class StockLossesIT extends CaptureFaults {
     @Test
     void damagedSegment() throws IOException {
         openWithSchema(Mode.CDC_ONLY);
+stack.restartStockConnector();
         embedWorker();
         assertIndexEqualsGraph();
 

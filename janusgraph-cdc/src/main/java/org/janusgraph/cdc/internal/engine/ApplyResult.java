@@ -21,7 +21,9 @@ public final class ApplyResult {
     private final Set<ManagedIndex> held = ConcurrentHashMap.newKeySet();
     private final Map<String, Long> documents = new ConcurrentHashMap<>();
 
-    public List<RefusedDocument> refusals() {
+    private volatile boolean outdated;
+
+public List<RefusedDocument> refusals() {
         return List.copyOf(refusals);
     }
 
@@ -68,4 +70,9 @@ public final class ApplyResult {
     void sent(ManagedIndex index, int count) {
         documents.merge(index.name(), (long) count, Long::sum);
     }
+
+/** The schema has changed, so the work was given up and must start again. */
+void markOutdated() { outdated = true; }
+
+boolean isOutdated() { return outdated; }
 }

@@ -75,16 +75,10 @@ public final class Engine implements AutoCloseable {
 
     /** Returns once every document is current or accounted for in the outcome. It waits out outages. */
     public ApplyResult apply(ChangeSet changes) {
-        IndexCatalog catalog = schema.latest();
         while (true) {
-            ApplyResult result = apply(changes, catalog);
-            // A document built for an older schema may have replaced another writer's, which had a new field.
-            IndexCatalog after = retrier.get(schema::read);
-            if (after == catalog) {
-                return result;
-            }
-            catalog = after;
-        }
+ApplyResult result = apply(changes, schema.latest());
+if (!result.isOutdated()) { return result; }
+}
     }
 
     /** The same for elements that a scan of these indexes found. It may save reading them again. */
@@ -100,7 +94,7 @@ public final class Engine implements AutoCloseable {
                 // The rounds below wait it out.
             }
             settle(rounds);
-            if (retrier.get(schema::read) == catalog) {
+            if (!result.isOutdated()) {
                 return result;
             }
         }
@@ -114,7 +108,7 @@ public final class Engine implements AutoCloseable {
         Iterator<Change> rest = changes.inRowOrder().iterator();
         int share = Math.max(MIN_SHARE, changes.size() / LANES + 1);
         Runnable lane = () -> {
-            for (List<Change> some = take(rest, share); !some.isEmpty(); some = take(rest, share)) {
+            for (List<Change> some = take(rest, share); !some.isEmpty() && !result.isOutdated(); some = take(rest, share)) {
                 WriteRounds rounds = roundsFor(some, catalog, result);
                 settle(rounds);
                 changesPerLane.follow(some.size(), rounds.sentBytes());
@@ -143,7 +137,7 @@ public final class Engine implements AutoCloseable {
     }
 
     private WriteRounds roundsFor(List<Change> changes, IndexCatalog catalog, ApplyResult result) {
-        WriteRounds rounds = new WriteRounds(reader, indexes, fence, held, recentReads, catalog, result);
+        WriteRounds rounds = new WriteRounds(schema, reader, indexes, fence, held, recentReads, catalog, result);
         rounds.add(changes, environment);
         return rounds;
     }

@@ -1,4 +1,5 @@
 package org.janusgraph.cdc.internal.engine;
+import org.janusgraph.cdc.internal.schema.SchemaWatcher;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -26,7 +27,8 @@ final class WriteRounds {
     /** Documents are sent once they add up to this, which bounds both the request and the heap. */
     static final int FLUSH_BYTES = 4 << 20;
 
-    private final ElementReader reader;
+    private final SchemaWatcher schema;
+private final ElementReader reader;
     private final Indexes indexes;
     private final Fence fence;
     private final HeldIndexes held;
@@ -39,15 +41,15 @@ final class WriteRounds {
     private long readyBytes;
     private long sentBytes;
 
-    WriteRounds(
-            ElementReader reader,
+    WriteRounds(SchemaWatcher schema, ElementReader reader,
             Indexes indexes,
             Fence fence,
             HeldIndexes held,
             RecentReads recentReads,
             IndexCatalog catalog,
             ApplyResult result) {
-        this.reader = reader;
+        this.schema = schema;
+this.reader = reader;
         this.indexes = indexes;
         this.fence = fence;
         this.held = held;
@@ -69,13 +71,17 @@ final class WriteRounds {
         }
     }
 
-    /** Returns whether all is settled. After an outage, call it again: what was done stays done. */
+    /** Returns whether no more rounds are needed. After an outage, call it again: what was done stays done. */
     boolean round() {
         ready.clear();
         readyBytes = 0;
         if (!dropSettled()) {
-            perIndex(Iterables.concat(open.values()), fence::set);
-        }
+            perIndex(Iterables.concat(open.values()), fence::set); }
+// After the fence, so that a document built for an old schema cannot replace one that has a new field.
+if (schema.read() != catalog) {
+result.markOutdated();
+return true;
+}
         if (!dropSettled()) {
             reader.read(open.keySet(), catalog, this::queue);
             flush();

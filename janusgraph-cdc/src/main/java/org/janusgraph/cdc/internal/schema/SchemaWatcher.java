@@ -1,4 +1,5 @@
 package org.janusgraph.cdc.internal.schema;
+import java.util.concurrent.atomic.AtomicLong;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
@@ -29,7 +30,9 @@ public final class SchemaWatcher {
     private final TypeCatalog types;
     private final SchemaList listOfIndexes;
 
-    private @Nullable Map<Long, List<Entry>> rows;
+    private final AtomicLong readingsStarted = new AtomicLong();
+private long lastFinishedReading;
+private @Nullable Map<Long, List<Entry>> rows;
     private Map<Long, ManagedIndex> indexes = Map.of();
     private Set<Long> unwrittenKeys = Set.of();
     private volatile Instant restoredAt = Instant.EPOCH;
@@ -68,8 +71,20 @@ public final class SchemaWatcher {
         indexes = Map.of();
     }
 
-    /** Returns the same object for as long as nothing has changed. */
-    public synchronized IndexCatalog read() {
+    /** Returns the same object for as long as nothing has changed. Threads that wait for one reading share the next. */
+public IndexCatalog read() {
+long startedBefore = readingsStarted.get();
+synchronized (this) {
+if (lastFinishedReading <= startedBefore || rows == null) {
+long reading = readingsStarted.incrementAndGet();
+readFromStorage();
+lastFinishedReading = reading;
+}
+return catalog;
+}
+}
+
+private void readFromStorage() {
         GraphState state = states.get();
         if (!state.restoredAt().equals(restoredAt)) {
             forget();
@@ -100,10 +115,7 @@ public final class SchemaWatcher {
             rows = currentRows;
             unwrittenKeys = unwritten;
             indexes = current;
-            catalog = new IndexCatalog(backingIndexes, current.values());
-        }
-        return catalog;
-    }
+            catalog = new IndexCatalog(backingIndexes, current.values()); } }
 
     /** Names that differ only in case, or a name that a rename has freed, lead to one search index. */
     private void findSharedStores(Collection<ManagedIndex> all) {

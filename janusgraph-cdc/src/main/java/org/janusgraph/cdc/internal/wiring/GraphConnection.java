@@ -1,4 +1,5 @@
 package org.janusgraph.cdc.internal.wiring;
+import org.janusgraph.cdc.internal.storage.HeartbeatWriter;
 
 import java.util.function.Function;
 import org.janusgraph.cdc.common.CdcConfigurationException;
@@ -66,6 +67,9 @@ public final class GraphConnection implements AutoCloseable {
         }
         return (CqlStorage) storage;
     }
+
+public HeartbeatWriter heartbeatWriter() { return requireCql().heartbeatWriter(); }
+
 
     /** For a process of its own that is going to write documents. */
     public void requireSharableIndexes() {
