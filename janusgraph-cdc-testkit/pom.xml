@@ -13,7 +13,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
-    <groups>none()</groups>
+    <!-- The tags of the scenarios to run. -->
+    <scenarios>core &amp; !slow</scenarios>
   </properties>
 
   <dependencyManagement>
@@ -184,6 +185,7 @@
           <forkCount>1</forkCount>
           <reuseForks>true</reuseForks>
           <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseParallelGC</argLine>
+          <groups>${scenarios}</groups>
           <trimStackTrace>false</trimStackTrace>
           <systemPropertyVariables>
             <project.version>${project.version}</project.version>
@@ -203,17 +205,29 @@
   </build>
 
   <profiles>
-    <!-- Other servers, a cluster, the stock connector's losses and two slow cases, in place of the usual tests. -->
+    <!-- Every scenario that `mvn verify` leaves out, in place of those that it runs. -->
     <profile>
       <id>wide</id>
       <properties>
-        <groups>wide</groups>
+        <scenarios>(!core | slow) &amp; !containers</scenarios>
       </properties>
     </profile>
     <profile>
       <id>containers</id>
       <properties>
-        <groups>containers</groups>
+        <scenarios>containers</scenarios>
+      </properties>
+    </profile>
+    <!-- A scenario that is asked for by name runs whatever its tags. -->
+    <profile>
+      <id>named</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <scenarios>!containers</scenarios>
       </properties>
     </profile>
   </profiles>

@@ -58,7 +58,7 @@ final class Backlog implements AutoCloseable {
         lucene = stack.workDir().resolve("lucene-" + fixture.keyspace());
         graph = fixture.open(workload.mode(), workload.graphSettings(lucene));
         stack.restartStockConnector();
-Runnable write = workload.script.prepare(graph);
+        Runnable write = workload.script.prepare(graph);
         try (CdcIndexUpdateWorker worker =
                 CdcIndexUpdateWorker.start(graph, CdcWorkerConfiguration.load(properties(Map.of())))) {
             fixture.awaitConsumed(Duration.ofMinutes(5));

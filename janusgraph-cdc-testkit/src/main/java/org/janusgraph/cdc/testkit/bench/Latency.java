@@ -42,7 +42,7 @@ final class Latency {
         fixture = stack.newGraph("latency");
         fixture.createTopic(Benchmark.PARTITIONS);
         graph = fixture.open(Mode.CDC_ONLY);
-fixture.stack().restartStockConnector();
+        fixture.stack().restartStockConnector();
         reference = new ReferenceGraph(graph).define();
     }
 

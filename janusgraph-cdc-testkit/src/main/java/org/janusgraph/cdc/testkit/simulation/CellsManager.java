@@ -44,7 +44,8 @@ public final class CellsManager implements KeyColumnValueStoreManager {
             .keyOrdered(true)
             .multiQuery(true)
             .batchMutation(true)
-            .locking(true).optimisticLocking(true)
+            .locking(true)
+            .optimisticLocking(true)
             .keyConsistent(GraphDatabaseConfiguration.buildGraphConfiguration())
             .build();
 
@@ -110,8 +111,10 @@ public final class CellsManager implements KeyColumnValueStoreManager {
                         .build();
     }
 
-@Override
-public String getName() { return "cells"; }
+    @Override
+    public String getName() {
+        return "cells";
+    }
 
     @Override
     public boolean exists() {
@@ -173,9 +176,9 @@ public String getName() { return "cells"; }
             throw new UnsupportedOperationException();
         }
 
-/** A history is made on one thread. */
-@Override
-public void acquireLock(StaticBuffer key, StaticBuffer column, StaticBuffer expected, StoreTransaction tx) {}
+        /** A history is made on one thread. */
+        @Override
+        public void acquireLock(StaticBuffer key, StaticBuffer column, StaticBuffer expected, StoreTransaction tx) {}
 
         @Override
         public String getName() {

@@ -65,7 +65,6 @@ final class History {
         try {
             return (StandardJanusGraph) JanusGraphFactory.build()
                     .set("storage.backend", CellsManager.class.getName())
-                    
                     .set("ids.authority.wait-time", 1)
                     .set("ids.placement", FixedPlacement.class.getName())
                     .set("index.search.backend", RecordingIndex.class.getName())

@@ -111,7 +111,8 @@ final class SimulatedIndex implements IndexWriter {
     /** Returns what the reply says. */
     private Runnable apply(VersionedStore store, Action action, Runnable onOvertaking) {
         long current = store.rememberedVersion(action.id());
-        scheduler.note(process.name + " writes " + action.id() + " v" + action.version() + " over v" + current);
+        scheduler.note(process.name + (action.source() == null ? " deletes " : " writes ")
+                + action.write().index() + "/" + action.id() + " v" + action.version() + " over v" + current);
         if (action.version() <= current) {
             return () -> action.write().conflict(current);
         }

@@ -16,15 +16,19 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.janusgraph.cdc.audit.ScanOptions;
 import org.janusgraph.cdc.failure.OutageException;
 import org.janusgraph.cdc.internal.config.WorkerSettings;
 import org.janusgraph.cdc.internal.deadletter.DeadLetter;
 import org.janusgraph.cdc.internal.index.IndexBackEnds;
 import org.janusgraph.cdc.internal.index.IndexHistory;
 import org.janusgraph.cdc.internal.index.IndexWriter;
+import org.janusgraph.cdc.internal.runtime.Retrier;
 import org.janusgraph.cdc.internal.storage.Storage;
 import org.janusgraph.cdc.internal.storage.keycolumn.KeyColumnStorage;
 import org.janusgraph.cdc.internal.wiring.GraphConnection;
+import org.janusgraph.cdc.internal.wiring.Indexing;
 import org.janusgraph.cdc.internal.wiring.Workers;
 import org.janusgraph.cdc.internal.worker.Worker;
 import org.janusgraph.cdc.testkit.oracle.Difference;
@@ -40,8 +44,8 @@ public final class Simulation {
     private static final Duration TIME_TO_SETTLE = Duration.ofMinutes(10);
     private static final Duration QUIET = Duration.ofSeconds(3);
 
-/** Far longer than a worker takes. Only a run that is not right yet waits this long. */
-private static final Duration TIME_TO_NOTICE_A_RESTORE = Duration.ofSeconds(30);
+    /** Far longer than a worker takes. Only a run that is not right yet waits this long. */
+    private static final Duration TIME_TO_NOTICE_A_RESTORE = Duration.ofSeconds(30);
 
     private static final int ALL = Integer.MAX_VALUE;
     private static final int HISTORIES_AT_ONCE = 8;
@@ -111,13 +115,18 @@ private static final Duration TIME_TO_NOTICE_A_RESTORE = Duration.ofSeconds(30);
         search.unreliable = false;
         writers.losingEvents = false;
         settle(QUIET);
-if (!differences().isEmpty()) { settle(TIME_TO_NOTICE_A_RESTORE); }
-// The cases in docs/guarantee.md that these faults bring about, and that only the sweep mends.
+        if (!differences().isEmpty()) {
+            settle(TIME_TO_NOTICE_A_RESTORE);
+        }
+        // The cases in docs/guarantee.md that these faults bring about, and that only the sweep mends.
         boolean leftToTheSweep = restoredUnseen
                 || search.overtakenUnseen
                 || search.overtakers.stream().anyMatch(WorkerProcess::isGone);
         if ((sweeping || leftToTheSweep) && !differences().isEmpty()) {
             workers.forEach(running -> running.process().kill());
+            if (restoredUnseen || anIndexIsMostlyOrphans()) {
+                repairByHand();
+            }
             startWorker(true);
             scheduler.runUntil(everySecond(() -> differences().isEmpty()), TIME_TO_SETTLE);
         }
@@ -135,6 +144,24 @@ if (!differences().isEmpty()) { settle(TIME_TO_NOTICE_A_RESTORE); }
         return requireNonNull(ending)
                 .expectation()
                 .differences(index -> search.store(index).documents());
+    }
+
+    private boolean anIndexIsMostlyOrphans() {
+        return differences().stream()
+                .filter(difference -> difference.kind() == Difference.Kind.ORPHANED)
+                .collect(Collectors.groupingBy(Difference::index, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .anyMatch(orphans -> 2 * orphans.getValue()
+                        > search.store(orphans.getKey()).documents().size());
+    }
+
+    /** The sweep deletes nothing that may be another graph's, and asks for this instead. */
+    private void repairByHand() {
+        WorkerProcess command = new WorkerProcess(scheduler, "repair");
+        try (Indexing indexing = Indexing.ofAllIndexes(connect(command, () -> {}), Retrier.forCommand(command))) {
+            indexing.newScans(result -> {}).repair(new ScanOptions().allowMassDelete(true), false);
+        }
     }
 
     private void playAnEnding() {

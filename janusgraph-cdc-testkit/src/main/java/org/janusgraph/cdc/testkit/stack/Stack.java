@@ -102,14 +102,13 @@ public final class Stack implements AutoCloseable {
         startStoppedServers();
     }
 
-/** As docs/capture.md says: the stock connector can miss a table that is made together with its keyspace. */
-public void restartStockConnector() {
-if (connector() == Connector.STOCK) {
-nodes.forEach(node -> node.capture().kill());
-startStoppedServers();
-}
-}
-
+    /** As docs/capture.md says: the stock connector can miss a table that is made together with its keyspace. */
+    public void restartStockConnector() {
+        if (connector() == Connector.STOCK) {
+            nodes.forEach(node -> node.capture().kill());
+            startStoppedServers();
+        }
+    }
 
     /** Restarts every node with these settings on top of the kit's cassandra.yaml. */
     public void restartCassandra(Map<String, String> settings) {

@@ -36,6 +36,7 @@ import org.janusgraph.cdc.testkit.stack.Stack;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The ways in which Debezium loses events. Each connector's subclass says what it expects of them. */
@@ -75,6 +76,7 @@ abstract class CaptureFaults extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void killInTheMiddleOfAManyRowMutationAndUnderLoad() {
         openGraph();
         long before = records();
@@ -170,12 +172,9 @@ abstract class CaptureFaults extends Scenario {
 
     void openGraph() {
         graph = fixture.open(Mode.CDC_ONLY);
-stack.restartStockConnector();
-fixture.awaitCaptured();
+        stack.restartStockConnector();
+        fixture.awaitCaptured();
     }
-
-
-
 
     /** Completes the current segment while capture is down, and returns it with one byte of the text changed. */
     Path damageSegmentAt(String text) throws IOException {

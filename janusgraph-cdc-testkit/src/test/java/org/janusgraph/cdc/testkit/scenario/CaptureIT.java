@@ -24,6 +24,7 @@ import org.janusgraph.cdc.testkit.stack.Connector;
 import org.janusgraph.cdc.testkit.stack.Http;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.RandomWorkload;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
@@ -61,6 +62,7 @@ class CaptureIT extends CaptureFaults {
     }
 
     @Test
+    @Tag("slow")
     void whatCannotBeDeliveredIsKeptAndMakesTheWorkerRepair() throws IOException {
         openWithSchema(Mode.CDC_ONLY);
         Map<String, String> repairing = Map.of("cdc.sweep.rate", "200");

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Three nodes with replication factor 3, a capture on each, and two workers with the sweep off. */
-@Tag("wide")
+@Tag("slow")
 @On(Layout.CLUSTER)
 class ClusterIT extends Scenario {
     private final AtomicInteger commits = new AtomicInteger();

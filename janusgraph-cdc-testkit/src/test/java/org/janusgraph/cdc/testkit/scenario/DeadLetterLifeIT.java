@@ -20,6 +20,7 @@ import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.graphdb.database.util.IndexRecordUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A refused document has one letter, which goes when the document is written. */
@@ -35,6 +36,7 @@ class DeadLetterLifeIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void sweepAddsNoLetterAndTheStreamResolvesThemAfterARestart() {
         openWithSchema(Mode.CDC_ONLY);
         Object shortened = addVertex("name", TOO_LONG);

@@ -26,6 +26,7 @@ import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
 import org.janusgraph.graphdb.database.util.IndexRecordUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** One bad document or record is set aside. A bad topic stops the worker. */
@@ -73,6 +74,7 @@ class DeadLettersIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void unreadableRecordAndStoredValueAreSetAside() {
         openWithSchema(Mode.CDC_ONLY);
         Object damaged = addVertex("name", "Ada");
@@ -109,6 +111,7 @@ class DeadLettersIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void offsetWaitsUntilTheLetterIsInKafka() throws Exception {
         openWithSchema(Mode.CDC_ONLY);
         String letters = fixture.keyspace() + "-letters";

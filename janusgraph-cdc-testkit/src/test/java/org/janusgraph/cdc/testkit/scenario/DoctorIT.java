@@ -89,7 +89,7 @@ class DoctorIT extends Scenario {
 
     /** A server that takes connections and never answers is the slowest way to be down. */
     @Test
-    @Tag("wide")
+    @Tag("slow")
     void endsWithin30SecondsWhenNothingAnswers() {
         String file = workerProperties(Map.of(), Map.of()).toString();
         stack.servers().forEach(Server::pause);

@@ -32,6 +32,7 @@ import org.janusgraph.core.attribute.Geoshape;
 import org.janusgraph.core.schema.JanusGraphManagement;
 import org.janusgraph.core.schema.Mapping;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The worker's documents are those of a synchronous write. */
@@ -62,6 +63,7 @@ class DocumentsIT extends Scenario {
             new Field("tree", Mapping.PREFIX_TREE, Geoshape.point(1, 2), Geoshape.point(3, 4)));
 
     @Test
+    @Tag("core")
     void everyTypeMappingAndCardinalityMatchesASynchronousTwin() {
         String twin = fixture.indexName() + "_twin";
         graph = fixture.open(

@@ -12,11 +12,13 @@ import org.janusgraph.cdc.testkit.fault.Request;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.core.schema.Mapping;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Someone deletes the Elasticsearch index under the worker. */
 class DroppedIndexIT extends Scenario {
     @Test
+    @Tag("core")
     void workerHoldsItsOffsetsSaysSoAndCarriesOnWithOtherIndexes() {
         openWithSchema(Mode.CDC_ONLY);
         String people = fixture.esIndex("people");

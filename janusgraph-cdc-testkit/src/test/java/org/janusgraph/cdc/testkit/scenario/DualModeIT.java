@@ -14,6 +14,7 @@ import org.janusgraph.cdc.testkit.fault.Request;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.core.JanusGraph;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A commit's own index write races the worker. */
@@ -34,6 +35,7 @@ class DualModeIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void lateWriteAfterANewerCommitAndTheWorkersPassIsUndone() {
         start(Map.of());
         Hold late = proxy.hold(Request::isBulk);

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The example as a project of its own, on the installed artifacts. */
-@Tag("wide")
+@Tag("slow")
 class ExampleIT extends Scenario {
     @Test
     void buildsOutsideTheCheckoutAndRunsOnJava11And17(@TempDir Path dir) throws IOException {

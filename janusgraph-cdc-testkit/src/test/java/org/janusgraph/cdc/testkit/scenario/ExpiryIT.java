@@ -12,6 +12,7 @@ import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.core.JanusGraphVertexProperty;
 import org.janusgraph.core.Multiplicity;
 import org.janusgraph.core.PropertyKey;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A cell's expiry sends no event. */
@@ -19,6 +20,7 @@ class ExpiryIT extends Scenario {
     private static final Duration TTL = Duration.ofHours(1);
 
     @Test
+    @Tag("core")
     void expiredElementsAndFieldsGoAcrossARestart() {
         graph = fixture.open(Mode.CDC_ONLY);
         manage(mgmt -> {

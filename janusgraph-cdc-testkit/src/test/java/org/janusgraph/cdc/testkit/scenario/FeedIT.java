@@ -41,6 +41,7 @@ import org.janusgraph.core.Cardinality;
 import org.janusgraph.core.Multiplicity;
 import org.janusgraph.core.attribute.Geoshape;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The change feed. */
@@ -50,6 +51,7 @@ class FeedIT extends Scenario {
     private int groups;
 
     @Test
+    @Tag("slow")
     void replayOfAKilledFeedsFileInAnyOrderGivesTheSameGraph() throws IOException {
         graph = fixture.open(Mode.CDC_ONLY);
         RandomWorkload.defineSchema(graph);
@@ -84,6 +86,7 @@ class FeedIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void eventsSayWhatWasWrittenAndNoMoreThanIsKnown() {
         graph = fixture.open(
                 Mode.CDC_OFF,

@@ -15,6 +15,7 @@ import org.janusgraph.cdc.testkit.fault.Request;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** An older read never wins, however late its write lands. */
 class FenceIT extends Scenario {
     @Test
+    @Tag("core")
     void lateBulkFromKilledWorkerIsRejected() {
         openWithSchema(Mode.CDC_ONLY);
         Vertex updated = graph.addVertex("name", "old");

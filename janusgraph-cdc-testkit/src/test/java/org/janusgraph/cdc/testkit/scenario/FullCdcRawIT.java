@@ -29,6 +29,7 @@ class FullCdcRawIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void commitsGoOnAndSegmentsThatCaptureNeverSawAreRepaired() {
         stack.restartCassandra(SMALL);
         openWithSchema(Mode.CDC_ONLY);
@@ -63,7 +64,7 @@ class FullCdcRawIT extends Scenario {
     }
 
     @Test
-    @Tag("wide")
+    @Tag("slow")
     void doctorNamesTheSetUpThatFailsCommits() {
         Map<String, String> blocking = new HashMap<>(SMALL);
         blocking.put("cdc_block_writes", "true");
@@ -82,7 +83,7 @@ class FullCdcRawIT extends Scenario {
     }
 
     @Test
-    @Tag("wide")
+    @Tag("slow")
     void nodeThatRanWithCdcOffIsRepaired() {
         openWithSchema(Mode.CDC_ONLY);
         fixture.awaitCaptured();

@@ -28,7 +28,7 @@ class HardRowsIT extends Scenario {
     }
 
     @Test
-    @Tag("wide")
+    @Tag("slow")
     void droppedVertexWith200000EdgesLeavesNoDocumentAndNoFailure() {
         openWithSchema(Mode.CDC_ONLY);
         Object hub = addVertex("name", "Hub");
@@ -70,7 +70,7 @@ class HardRowsIT extends Scenario {
     }
 
     @Test
-    @Tag("wide")
+    @Tag("slow")
     void largeValuesFitTheLaunchersHeap() {
         graph = fixture.open(Mode.CDC_OFF, Map.of("index.search.cdc.enabled", false));
         manage(mgmt -> {

@@ -16,6 +16,7 @@ import org.janusgraph.core.JanusGraph;
 import org.janusgraph.core.schema.JanusGraphManagement;
 import org.janusgraph.core.schema.SchemaStatus;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The tools take a new index to ENABLED, or say what keeps it from there. */
@@ -64,6 +65,7 @@ class IndexStatesIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void killedInstanceIsNamedByBackfillDoctorAndStatus() {
         openWithSchema(
                 Mode.CDC_ONLY, Map.of("log.janusgraph.read-interval", 1_000, "graph.unique-instance-id", "alive"));

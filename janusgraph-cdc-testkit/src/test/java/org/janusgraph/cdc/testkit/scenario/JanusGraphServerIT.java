@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The released server with two jars swapped, written to over the wire. */
-@Tag("wide")
+@Tag("slow")
 class JanusGraphServerIT extends Scenario {
     private static final String SCHEMA = """
             mgmt = %s.openManagement()

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What is streamed to a new node must not go through its commit log, or wait for its capture. */
-@Tag("wide")
+@Tag("slow")
 @On(Layout.GROWING)
 class JoiningNodeIT extends Scenario {
     @Test

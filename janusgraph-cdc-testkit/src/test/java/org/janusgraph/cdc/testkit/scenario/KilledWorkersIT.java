@@ -14,10 +14,12 @@ import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.janusgraph.core.schema.SchemaStatus;
 import org.janusgraph.graphdb.database.management.ManagementSystem;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class KilledWorkersIT extends Scenario {
     @Test
+    @Tag("core")
     void nothingIsLostAndANewIndexStillRegisters() throws Exception {
         graph = fixture.open(Mode.CDC_ONLY, Map.of("log.janusgraph.read-interval", 200));
         RandomWorkload.defineSchema(graph);

@@ -10,6 +10,7 @@ import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Commands;
 import org.janusgraph.cdc.testkit.stack.Mode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Text that the graph stores in a few hundred bytes, and that together is more than the heap. */
@@ -18,6 +19,7 @@ class LargeDocumentsIT extends Scenario {
     private static final String TEXT = "long" + "\u3000".repeat(250_000);
 
     @Test
+    @Tag("slow")
     void workerVerifyAndRepairCopeInASmallHeap() {
         graph = fixture.open(Mode.CDC_ONLY);
         manage(mgmt -> mgmt.buildIndex("notes", Edge.class)

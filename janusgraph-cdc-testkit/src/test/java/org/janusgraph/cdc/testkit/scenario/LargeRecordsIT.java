@@ -55,7 +55,7 @@ class LargeRecordsIT extends Scenario {
     }
 
     @Test
-    @Tag("wide")
+    @Tag("slow")
     void noMutationThatCassandraTakesStopsCapture() {
         closeLater(() -> stack.restartCassandra(Map.of()));
         stack.restartCassandra(Map.of(
@@ -77,7 +77,10 @@ class LargeRecordsIT extends Scenario {
         fixture.awaitCaptured();
         assertThat(new RawTopic(fixture).losses()).isEmpty();
 
-        change(large.id(), vertex -> vertex.property("film", noise(150_000_000)));
+        change(large.id(), vertex -> {
+            vertex.property("film", noise(60_000_000));
+            vertex.property("sequel", noise(60_000_000));
+        });
         fixture.awaitCaptured();
         assertThat(new RawTopic(fixture).losses()).singleElement().asString().contains("64 MiB");
         assertThat(stack.capture().output().substring(logged)).doesNotContain("OutOfMemory");

@@ -16,6 +16,7 @@ import org.janusgraph.core.PropertyKey;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
 import org.janusgraph.graphdb.database.idhandling.IDHandler;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Rows that hold far more than their documents need, or than any document may. The daemon has the launcher's heap. */
@@ -41,6 +42,7 @@ class LargeRowsIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void unindexedCellsAreNeverRead() {
         openWithUnindexedKeys();
         // Zeros take next to no room in Kafka, so a poll's size says nothing of what it unpacks to.
@@ -92,6 +94,7 @@ class LargeRowsIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void elementOverTheLimitBecomesADeadLetterThatNamesIt() {
         openWithSchema(Mode.CDC_ONLY);
         Object huge = addVertex("name", "huge");

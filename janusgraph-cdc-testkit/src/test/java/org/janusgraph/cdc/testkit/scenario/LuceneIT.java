@@ -19,6 +19,7 @@ import org.janusgraph.cdc.internal.wiring.GraphConnection;
 import org.janusgraph.cdc.internal.wiring.Graphs;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.Mode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +37,7 @@ class LuceneIT extends Convergence {
 
     @ParameterizedTest
     @EnumSource(names = {"DUAL", "CDC_ONLY"})
+    @Tag("core")
     void indexFollowsTheGraph(Mode mode) {
         openWithSchema(mode, backEnd());
         embedWorker(graph, Map.of("cdc.worker-threads", "2"));

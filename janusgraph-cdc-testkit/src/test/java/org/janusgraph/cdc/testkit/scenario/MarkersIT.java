@@ -1,5 +1,4 @@
 package org.janusgraph.cdc.testkit.scenario;
-import org.janusgraph.cdc.internal.change.Column;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +13,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.tinkerpop.gremlin.structure.Direction;
 import org.apache.tinkerpop.gremlin.structure.Edge;
 import org.apache.tinkerpop.gremlin.structure.Vertex;
+import org.janusgraph.cdc.internal.change.Column;
 import org.janusgraph.cdc.patch.core.Marker;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
@@ -22,6 +22,7 @@ import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.StockGraph;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.diskstorage.util.StaticArrayBuffer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Marker tombstones: how a removal is named without the index's help. */
@@ -49,6 +50,7 @@ class MarkersIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void markerSharesABatchWithItsTombstoneAndStockJarsReadOn() {
         openWithSchema(Mode.CDC_ONLY);
         for (boolean atomic : List.of(false, true)) {
@@ -104,7 +106,8 @@ class MarkersIT extends Scenario {
         assertThat(new RawTopic(fixture).read())
                 .map(record -> RawTopic.value(record).at("/after/column1/value").asText())
                 .isNotEmpty()
-                .noneMatch(column -> Column.of(Base64.getDecoder().decode(column)).kind() == Column.Kind.MARKER);
+                .noneMatch(
+                        column -> Column.of(Base64.getDecoder().decode(column)).kind() == Column.Kind.MARKER);
     }
 
     private Object addHub(int spokes) {

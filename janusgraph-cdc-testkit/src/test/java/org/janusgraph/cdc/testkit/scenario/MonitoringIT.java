@@ -22,6 +22,7 @@ import org.janusgraph.cdc.testkit.stack.Classpaths;
 import org.janusgraph.cdc.testkit.stack.Http;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.Ports;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Metrics, probes and the heartbeat behind them. */
@@ -31,6 +32,7 @@ class MonitoringIT extends Scenario {
     private final int port = Ports.free();
 
     @Test
+    @Tag("core")
     void probesTellAQuietGraphFromDeadCaptureAndFromADeadIndex() throws IOException {
         openWithSchema(Mode.CDC_ONLY);
         HttpFaultProxy proxy = proxy();
@@ -85,9 +87,15 @@ class MonitoringIT extends Scenario {
         fixture.awaitConsumed(PATIENCE);
         double settled = registry.get("janusgraph.cdc.events").counter().count();
         long records = new RawTopic(fixture).read().size();
-eventually(() -> assertThat(fixture.committedOffsets().values().stream().mapToLong(Long::longValue).sum()).isGreaterThan(records + 300));
-// Each look at the topic adds a record to each partition.
-assertThat(registry.get("janusgraph.cdc.events").counter().count()).as("heartbeats are no events").isPositive().isLessThan(settled + 50);
+        eventually(() -> assertThat(fixture.committedOffsets().values().stream()
+                        .mapToLong(Long::longValue)
+                        .sum())
+                .isGreaterThan(records + 300));
+        // Each look at the topic adds a record to each partition.
+        assertThat(registry.get("janusgraph.cdc.events").counter().count())
+                .as("heartbeats are no events")
+                .isPositive()
+                .isLessThan(settled + 50);
         assertThat(worker.problem()).isEmpty();
         worker.close();
 

@@ -27,6 +27,7 @@ import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.diskstorage.StaticBuffer;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -35,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class NoStallIT extends Scenario {
     @ParameterizedTest
     @ValueSource(strings = {"\"index.blocks.write\":%s", "\"index.blocks.read_only\":%s"})
+    @Tag("core")
     void blockedIndexCatchesUpAndStopsNoOther(String block) {
         openWithSchema(Mode.CDC_ONLY);
         CdcIndexUpdateWorker worker = embedWorker();

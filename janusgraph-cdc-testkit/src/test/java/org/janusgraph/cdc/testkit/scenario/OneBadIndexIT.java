@@ -21,6 +21,7 @@ import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.Poll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An index that is blocked, closed or hung is reported, and holds up nothing else. */
@@ -70,6 +71,7 @@ class OneBadIndexIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void hungServerShowsInStatusAndInTheLogWithin30Seconds() {
         addPeopleWithLinks();
         Path file = fixture.writeWorkerProperties(Mode.CDC_OFF, Map.of(), Map.of());

@@ -7,7 +7,7 @@ import org.janusgraph.cdc.testkit.stack.On;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("wide")
+@Tag("slow")
 @On(Layout.OPENSEARCH)
 class OpenSearchIT extends ElasticsearchIT {
     @Test

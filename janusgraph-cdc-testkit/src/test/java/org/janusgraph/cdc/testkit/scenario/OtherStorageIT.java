@@ -14,6 +14,7 @@ import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.janusgraph.graphdb.database.util.IndexRecordUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ class OtherStorageIT extends Scenario {
 
     @ParameterizedTest
     @ValueSource(strings = {"berkeleyje", "inmemory"})
+    @Tag("core")
     void backfillVerifyRepairAndTheBarrierWork(String backEnd) {
         graph = fixture.open(Mode.CDC_ONLY, on(backEnd));
         RandomWorkload.defineSchema(graph);

@@ -18,6 +18,7 @@ import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.core.JanusGraph;
 import org.janusgraph.core.JanusGraphFactory;
 import org.janusgraph.graphdb.database.util.IndexRecordUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OthersDataIT extends Scenario {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
+    @Tag("core")
     void fieldOfTheApplicationStaysForAsLongAsItsElement(boolean mapped) {
         openWithSchema(Mode.CDC_ONLY);
         stack.search().request("PUT", fixture.esIndex("people") + "/_mapping", "{\"dynamic\":" + mapped + "}");

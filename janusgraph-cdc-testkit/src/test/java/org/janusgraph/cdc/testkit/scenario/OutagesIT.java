@@ -19,6 +19,7 @@ import org.janusgraph.cdc.testkit.fault.Request;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each outage outlasts {@code max.poll.interval.ms}. The worker waits, keeps its place, and says so once. */
@@ -43,6 +44,7 @@ class OutagesIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void elasticsearchIsDownThenOverloadedThenSlow() throws Exception {
         proxy.refuseConnections();
         writeThroughOutage();
@@ -61,6 +63,7 @@ class OutagesIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void cassandraIsFrozenThenDown() throws Exception {
         Hold bulk = proxy.hold(Request::isBulk);
         addVertex("name", "first");
@@ -82,6 +85,7 @@ class OutagesIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void kafkaIsDown() {
         stack.kafka().stop();
         addVertex("name", "during");
@@ -92,6 +96,7 @@ class OutagesIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void bulkReplyThatMixesSuccessOverloadAndRefusalIsJudgedByItem() {
         AtomicInteger overloads = new AtomicInteger(3);
         proxy.failBulkItems(item -> item.text().contains("busy") && overloads.getAndDecrement() > 0, 429);

@@ -18,6 +18,7 @@ import org.janusgraph.cdc.testkit.stack.Classpaths;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.janusgraph.core.JanusGraphVertexProperty;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class PipelineIT extends Scenario {
     @ParameterizedTest
     @EnumSource(names = {"DUAL", "CDC_ONLY"})
+    @Tag("core")
     void elementsAreAddedUpdatedAndRemoved(Mode mode) {
         HttpFaultProxy proxy = proxy();
         openWithSchema(mode, proxy.graphOverrides());
@@ -92,6 +94,7 @@ class PipelineIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void sigtermDuringAnOutageLeavesTheWorkForTheNextWorker() {
         openWithSchema(Mode.CDC_ONLY);
         HttpFaultProxy proxy = proxy();

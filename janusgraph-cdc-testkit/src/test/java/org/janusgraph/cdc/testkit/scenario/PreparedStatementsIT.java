@@ -12,11 +12,13 @@ import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A statement that was prepared while the table had CDC off does not make Cassandra keep its writes for capture. */
 class PreparedStatementsIT extends Scenario {
     @Test
+    @Tag("core")
     void captureDeliversAfterAPersonsAlterWithNoRestartAndNoWorker() {
         openWithSchema(Mode.CDC_OFF);
         addVertex("name", "Ada");
@@ -41,6 +43,7 @@ class PreparedStatementsIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void doctorSeesTheStateAndAWorkerEndsItAndRepairs() {
         openWithSchema(Mode.CDC_ONLY);
         CdcIndexUpdateWorker first = embedWorker();

@@ -18,6 +18,7 @@ import org.janusgraph.core.Cardinality;
 import org.janusgraph.core.JanusGraphVertexProperty;
 import org.janusgraph.core.PropertyKey;
 import org.janusgraph.graphdb.types.StandardEdgeLabelMaker;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class RelationKindsIT extends Scenario {
     @ParameterizedTest
     @EnumSource(names = {"DUAL", "CDC_ONLY"})
+    @Tag("slow")
     void randomChangesEndInAnEqualIndex(Mode mode) {
         graph = fixture.open(mode);
         RandomWorkload.defineSchema(graph);
@@ -41,6 +43,7 @@ class RelationKindsIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void overwritingAnUnindexedKeyRemovesItsMetaPropertysDocument() {
         graph = fixture.open(Mode.CDC_ONLY);
         manage(mgmt -> {

@@ -40,6 +40,7 @@ import org.janusgraph.core.schema.SchemaStatus;
 import org.janusgraph.graphdb.database.StandardJanusGraph;
 import org.janusgraph.graphdb.database.management.ManagementSystem;
 import org.janusgraph.graphdb.database.util.IndexRecordUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Verify, repair and backfill, with no Kafka in sight. */
@@ -53,6 +54,7 @@ class RepairIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void verifyFindsWhatTheOracleFindsAndRepairFixesIt() {
         graph = fixture.open(Mode.CDC_OFF);
         RandomWorkload.defineSchema(graph);
@@ -304,6 +306,7 @@ class RepairIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void verifyAndRepairResumeAfterAKill() {
         openWithSchema(Mode.CDC_ONLY);
         IntStream.range(0, 1_000).forEach(age -> graph.addVertex("age", age));

@@ -19,6 +19,7 @@ import org.janusgraph.cdc.testkit.stack.ChildJvm;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.stack.Offsets;
 import org.janusgraph.core.JanusGraphFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,6 +34,7 @@ class RestoresIT extends Scenario {
 
     @ParameterizedTest
     @ValueSource(ints = {32, 8})
+    @Tag("core")
     void graphMadeAnewIsReadByItsOwnSchemaAndSettings(int maxPartitions) throws Exception {
         openWithAge(Integer.class, 32);
         addVertex("age", 7);
@@ -60,6 +62,7 @@ class RestoresIT extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
+    @Tag("slow")
     void graphSetBackLosesItsLaterDocumentsAndKeys(boolean workerStaysUp) {
         openWithSchema(Mode.CDC_ONLY);
         addVertex("name", "Ada");
@@ -106,6 +109,7 @@ class RestoresIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void writesOfADeletedTopicArrive() throws Exception {
         openWithSchema(Mode.CDC_ONLY);
         CdcIndexUpdateWorker worker = embedWorker();
@@ -150,6 +154,7 @@ class RestoresIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void indexRestoredWhileNoWorkerRanIsRepaired() {
         openWithSchema(Mode.CDC_ONLY);
         List<Object> removed = IntStream.range(0, 10)

@@ -8,10 +8,12 @@ import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.janusgraph.cdc.CdcIndexUpdateWorker;
 import org.janusgraph.cdc.testkit.oracle.Oracle;
 import org.janusgraph.cdc.testkit.stack.Mode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RetentionIT extends Scenario {
     @Test
+    @Tag("core")
     void deletedEventsAreNoticedAndReportedUntilARepairHasRun() throws Exception {
         openWithSchema(Mode.CDC_ONLY);
         addVertex("name", "before the group existed");

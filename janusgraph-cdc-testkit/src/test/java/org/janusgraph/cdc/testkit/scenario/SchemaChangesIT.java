@@ -12,11 +12,13 @@ import org.janusgraph.cdc.testkit.fault.Hold;
 import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.core.schema.SchemaAction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The schema changes under a running worker. */
 class SchemaChangesIT extends Scenario {
     @Test
+    @Tag("core")
     void newIndexAndNewKeyAreUsedAtOnce() {
         openWithSchema(Mode.CDC_ONLY);
         embedWorker(fixture.open(Mode.CDC_OFF), Map.of());
@@ -36,6 +38,7 @@ class SchemaChangesIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void writeBuiltForTheOldSchemaDoesNotEraseANewField() {
         openWithSchema(Mode.CDC_ONLY);
         HttpFaultProxy proxy = proxy();

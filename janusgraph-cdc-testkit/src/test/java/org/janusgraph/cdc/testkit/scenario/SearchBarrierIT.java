@@ -15,11 +15,13 @@ import org.janusgraph.cdc.testkit.fault.HttpFaultProxy;
 import org.janusgraph.cdc.testkit.fault.Request;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.core.JanusGraphTransaction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Reading your own write in cdc-only mode. */
 class SearchBarrierIT extends Scenario {
     @Test
+    @Tag("core")
     void changesAreSearchableWhenTheCallReturns() {
         // Elasticsearch would otherwise hide a missing refresh within a second.
         openWithSchema(Mode.CDC_ONLY, Map.of("index.search.elasticsearch.create.ext.refresh_interval", "-1"));

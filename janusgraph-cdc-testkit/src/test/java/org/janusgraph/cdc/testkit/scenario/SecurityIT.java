@@ -17,6 +17,7 @@ import org.janusgraph.cdc.testkit.stack.Connector;
 import org.janusgraph.cdc.testkit.stack.Credentials;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** TLS and passwords on every client, with secrets that come from outside the files and go nowhere else. */
@@ -32,6 +33,7 @@ class SecurityIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void everyClientConnectsSecurelyAndNoSecretShows() throws IOException {
         String password = stack.credentials().password();
         openWithSchema(Mode.CDC_ONLY);

@@ -18,6 +18,7 @@ import org.janusgraph.cdc.testkit.stack.Classpaths;
 import org.janusgraph.cdc.testkit.stack.Mode;
 import org.janusgraph.cdc.testkit.workload.PhotoApplication;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,6 +54,7 @@ class SetupIT extends Scenario {
     }
 
     @Test
+    @Tag("core")
     void newGraph() throws IOException {
         ChildJvm application = open(
                 patchedJars(),
@@ -68,6 +70,7 @@ class SetupIT extends Scenario {
     }
 
     @Test
+    @Tag("slow")
     void existingGraphThatTheStockJarsWrote() throws IOException {
         ChildJvm stock = open(Classpaths.stockJanusGraph());
         commit(stock, 5);

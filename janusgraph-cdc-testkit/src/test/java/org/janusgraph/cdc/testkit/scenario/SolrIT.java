@@ -12,7 +12,7 @@ import org.janusgraph.cdc.testkit.workload.RandomWorkload;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("wide")
+@Tag("slow")
 @On(Layout.SOLR)
 class SolrIT extends Convergence {
     @Test

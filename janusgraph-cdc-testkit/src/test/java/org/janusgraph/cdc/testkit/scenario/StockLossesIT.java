@@ -19,16 +19,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
 /** Shows that each fault is one: the stock connector does lose events to it. */
-@Tag("wide")
+@Tag("slow")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class StockLossesIT extends CaptureFaults {
     @Override
     Connector connector() {
         return Connector.STOCK;
     }
-
-
-
 
     @Override
     void judge(IntSupplier missing) {
@@ -49,7 +46,7 @@ class StockLossesIT extends CaptureFaults {
     @Test
     void damagedSegment() throws IOException {
         openWithSchema(Mode.CDC_ONLY);
-stack.restartStockConnector();
+        stack.restartStockConnector();
         embedWorker();
         assertIndexEqualsGraph();
 

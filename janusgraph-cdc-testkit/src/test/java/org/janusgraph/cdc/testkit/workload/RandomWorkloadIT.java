@@ -73,7 +73,7 @@ class RandomWorkloadIT {
     }
 
     @Test
-    @Tag("wide")
+    @Tag("slow")
     void goesOnAfterCassandraWasKilled(GraphFixture fixture) {
         JanusGraph graph = fixture.open(Mode.CDC_OFF, Map.of("storage.read-time", 2000, "storage.write-time", 2000));
         RandomWorkload.defineSchema(graph);

@@ -1,7 +1,9 @@
 package org.janusgraph.cdc.internal.change;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -28,6 +30,7 @@ public final class Change {
     private boolean search;
     private boolean expiry;
     private long notBeforeNanos = UNKNOWN;
+    private Instant committedAt = Instant.MAX;
 
     private Change(Element element) {
         this.element = element;
@@ -94,11 +97,24 @@ public final class Change {
         notBeforeNanos = nanos;
     }
 
+    /** About when its event was written, or earlier. */
+    public void committedAt(Instant time) {
+        committedAt = time;
+    }
+
+    /** An event from before a restore may be about another element that had the same id. */
+    public void distrustIfBefore(Instant restoredAt) {
+        if (committedAt.isBefore(restoredAt)) {
+            distrust();
+        }
+    }
+
     public boolean isSeenByReadAt(long startNanos) {
         return startNanos > notBeforeNanos;
     }
 
     void absorb(Change other) {
+        committedAt = Comparators.min(committedAt, other.committedAt);
         notBeforeNanos = Math.max(notBeforeNanos, other.notBeforeNanos);
         if (!certainIndexes.containsAll(other.certainIndexes)) {
             certainIndexes = certainIndexes.isEmpty()

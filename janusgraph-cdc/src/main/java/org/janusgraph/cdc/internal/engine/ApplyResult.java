@@ -23,7 +23,7 @@ public final class ApplyResult {
 
     private volatile boolean outdated;
 
-public List<RefusedDocument> refusals() {
+    public List<RefusedDocument> refusals() {
         return List.copyOf(refusals);
     }
 
@@ -71,8 +71,12 @@ public List<RefusedDocument> refusals() {
         documents.merge(index.name(), (long) count, Long::sum);
     }
 
-/** The schema has changed, so the work was given up and must start again. */
-void markOutdated() { outdated = true; }
+    /** The schema has changed, so the work was given up and must start again. */
+    void markOutdated() {
+        outdated = true;
+    }
 
-boolean isOutdated() { return outdated; }
+    boolean isOutdated() {
+        return outdated;
+    }
 }

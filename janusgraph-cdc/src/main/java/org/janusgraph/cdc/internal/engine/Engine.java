@@ -76,9 +76,11 @@ public final class Engine implements AutoCloseable {
     /** Returns once every document is current or accounted for in the outcome. It waits out outages. */
     public ApplyResult apply(ChangeSet changes) {
         while (true) {
-ApplyResult result = apply(changes, schema.latest());
-if (!result.isOutdated()) { return result; }
-}
+            ApplyResult result = apply(changes, schema.latest());
+            if (!result.isOutdated()) {
+                return result;
+            }
+        }
     }
 
     /** The same for elements that a scan of these indexes found. It may save reading them again. */
@@ -108,7 +110,9 @@ if (!result.isOutdated()) { return result; }
         Iterator<Change> rest = changes.inRowOrder().iterator();
         int share = Math.max(MIN_SHARE, changes.size() / LANES + 1);
         Runnable lane = () -> {
-            for (List<Change> some = take(rest, share); !some.isEmpty() && !result.isOutdated(); some = take(rest, share)) {
+            for (List<Change> some = take(rest, share);
+                    !some.isEmpty() && !result.isOutdated();
+                    some = take(rest, share)) {
                 WriteRounds rounds = roundsFor(some, catalog, result);
                 settle(rounds);
                 changesPerLane.follow(some.size(), rounds.sentBytes());

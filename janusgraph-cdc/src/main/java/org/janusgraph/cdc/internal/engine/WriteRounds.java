@@ -1,5 +1,4 @@
 package org.janusgraph.cdc.internal.engine;
-import org.janusgraph.cdc.internal.schema.SchemaWatcher;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -21,6 +20,7 @@ import org.janusgraph.cdc.internal.read.ElementReader;
 import org.janusgraph.cdc.internal.runtime.Environment;
 import org.janusgraph.cdc.internal.schema.IndexCatalog;
 import org.janusgraph.cdc.internal.schema.ManagedIndex;
+import org.janusgraph.cdc.internal.schema.SchemaWatcher;
 
 /** Some changes, taken by one thread through rounds of fence, read and write until every document is settled. */
 final class WriteRounds {
@@ -28,7 +28,7 @@ final class WriteRounds {
     static final int FLUSH_BYTES = 4 << 20;
 
     private final SchemaWatcher schema;
-private final ElementReader reader;
+    private final ElementReader reader;
     private final Indexes indexes;
     private final Fence fence;
     private final HeldIndexes held;
@@ -41,7 +41,9 @@ private final ElementReader reader;
     private long readyBytes;
     private long sentBytes;
 
-    WriteRounds(SchemaWatcher schema, ElementReader reader,
+    WriteRounds(
+            SchemaWatcher schema,
+            ElementReader reader,
             Indexes indexes,
             Fence fence,
             HeldIndexes held,
@@ -49,7 +51,7 @@ private final ElementReader reader;
             IndexCatalog catalog,
             ApplyResult result) {
         this.schema = schema;
-this.reader = reader;
+        this.reader = reader;
         this.indexes = indexes;
         this.fence = fence;
         this.held = held;
@@ -61,6 +63,7 @@ this.reader = reader;
     void add(List<Change> changes, Environment environment) {
         startNanos = environment.nanoTime();
         for (Change change : changes) {
+            change.distrustIfBefore(schema.restoredAt());
             List<DocumentWrite> writes = new ArrayList<>(1);
             for (ManagedIndex index : change.indexes(catalog)) {
                 if (!recentReads.cover(change, index)) {
@@ -76,12 +79,15 @@ this.reader = reader;
         ready.clear();
         readyBytes = 0;
         if (!dropSettled()) {
-            perIndex(Iterables.concat(open.values()), fence::set); }
-// After the fence, so that a document built for an old schema cannot replace one that has a new field.
-if (schema.read() != catalog) {
-result.markOutdated();
-return true;
-}
+            perIndex(Iterables.concat(open.values()), fence::set);
+        }
+        // After the fence, so that a document built for an old schema cannot replace one that has a new field.
+        if (schema.read() != catalog) {
+            // A write of ours may be unconfirmed, so no earlier read can stand in for the next one.
+            open.keySet().forEach(change -> change.visibleFrom(Long.MAX_VALUE));
+            result.markOutdated();
+            return true;
+        }
         if (!dropSettled()) {
             reader.read(open.keySet(), catalog, this::queue);
             flush();

@@ -45,6 +45,11 @@ public final class IndexSelection {
         return retrier.get(schema::read).indexes();
     }
 
+    /** After a restore that nobody noticed, what was read of a key could spoil the very scan that should mend it. */
+    public void forgetTypes() {
+        schema.forgetTypes();
+    }
+
     List<ManagedIndex> select(ScanOptions options) {
         List<ManagedIndex> all = all();
         Set<String> names = all.stream().map(ManagedIndex::name).collect(Collectors.toCollection(TreeSet::new));

@@ -1,5 +1,4 @@
 package org.janusgraph.cdc.internal.schema;
-import java.util.concurrent.atomic.AtomicLong;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.janusgraph.cdc.internal.graph.GraphState;
@@ -31,8 +31,8 @@ public final class SchemaWatcher {
     private final SchemaList listOfIndexes;
 
     private final AtomicLong readingsStarted = new AtomicLong();
-private long lastFinishedReading;
-private @Nullable Map<Long, List<Entry>> rows;
+    private long lastFinishedReading;
+    private @Nullable Map<Long, List<Entry>> rows;
     private Map<Long, ManagedIndex> indexes = Map.of();
     private Set<Long> unwrittenKeys = Set.of();
     private volatile Instant restoredAt = Instant.EPOCH;
@@ -66,25 +66,30 @@ private @Nullable Map<Long, List<Entry>> rows;
 
     /** Makes the next {@link #read} trust nothing of the earlier ones. */
     public synchronized void forget() {
-        types.forget();
-        rows = null;
+        forgetTypes();
         indexes = Map.of();
     }
 
-    /** Returns the same object for as long as nothing has changed. Threads that wait for one reading share the next. */
-public IndexCatalog read() {
-long startedBefore = readingsStarted.get();
-synchronized (this) {
-if (lastFinishedReading <= startedBefore || rows == null) {
-long reading = readingsStarted.incrementAndGet();
-readFromStorage();
-lastFinishedReading = reading;
-}
-return catalog;
-}
-}
+    /** Makes the next {@link #read} fetch keys and labels again. */
+    public synchronized void forgetTypes() {
+        types.forget();
+        rows = null;
+    }
 
-private void readFromStorage() {
+    /** Returns the same object for as long as nothing has changed. Threads that wait for one reading share the next. */
+    public IndexCatalog read() {
+        long startedBefore = readingsStarted.get();
+        synchronized (this) {
+            if (lastFinishedReading <= startedBefore || rows == null) {
+                long reading = readingsStarted.incrementAndGet();
+                readFromStorage();
+                lastFinishedReading = reading;
+            }
+            return catalog;
+        }
+    }
+
+    private void readFromStorage() {
         GraphState state = states.get();
         if (!state.restoredAt().equals(restoredAt)) {
             forget();
@@ -115,7 +120,9 @@ private void readFromStorage() {
             rows = currentRows;
             unwrittenKeys = unwritten;
             indexes = current;
-            catalog = new IndexCatalog(backingIndexes, current.values()); } }
+            catalog = new IndexCatalog(backingIndexes, current.values());
+        }
+    }
 
     /** Names that differ only in case, or a name that a rename has freed, lead to one search index. */
     private void findSharedStores(Collection<ManagedIndex> all) {

@@ -1,5 +1,4 @@
 package org.janusgraph.cdc.internal.wiring;
-import org.janusgraph.cdc.internal.storage.HeartbeatWriter;
 
 import java.util.function.Function;
 import org.janusgraph.cdc.common.CdcConfigurationException;
@@ -11,6 +10,7 @@ import org.janusgraph.cdc.internal.graph.StoredSettings;
 import org.janusgraph.cdc.internal.graph.SystemTable;
 import org.janusgraph.cdc.internal.index.IndexBackEnds;
 import org.janusgraph.cdc.internal.runtime.Environment;
+import org.janusgraph.cdc.internal.storage.HeartbeatWriter;
 import org.janusgraph.cdc.internal.storage.Storage;
 import org.janusgraph.cdc.internal.storage.cql.CqlStorage;
 import org.janusgraph.diskstorage.configuration.Configuration;
@@ -68,8 +68,9 @@ public final class GraphConnection implements AutoCloseable {
         return (CqlStorage) storage;
     }
 
-public HeartbeatWriter heartbeatWriter() { return requireCql().heartbeatWriter(); }
-
+    public HeartbeatWriter heartbeatWriter() {
+        return requireCql().heartbeatWriter();
+    }
 
     /** For a process of its own that is going to write documents. */
     public void requireSharableIndexes() {

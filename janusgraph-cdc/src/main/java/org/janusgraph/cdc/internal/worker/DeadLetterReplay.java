@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -101,7 +102,7 @@ public final class DeadLetterReplay {
                 "record", () -> decoder.decode(letter.recordPart("key"), letter.recordPart("value")));
         PendingWork work = new PendingWork(0);
         if (event != null) {
-            new ChangeClassifier(ids, schema.types()).classify(event, catalog, work.sink(work.startNanos));
+            new ChangeClassifier(ids, schema.types()).classify(event, catalog, work.sink(work.startNanos, Instant.MAX));
         }
         work.delayed.moveDue(Long.MAX_VALUE, work.changes);
         return Lists.transform(work.changes.inRowOrder(), Change::element);

@@ -60,7 +60,7 @@ public final class DeliveryReader {
 
     /** A write time costs a full parse, so only the first event, the first change and the last event are asked. */
     private final class PartitionReader implements PartitionEvents.Handler {
-        private final ChangeClassifier.Sink sink;
+        private ChangeClassifier.Sink sink;
         private @Nullable CellEvent last;
         private boolean sampled;
         private final PartitionEvents events;
@@ -71,7 +71,7 @@ public final class DeliveryReader {
             this.events = events;
             this.catalog = catalog;
             this.work = work;
-            this.sink = work.sink(events.knownSinceNanos());
+            this.sink = work.sink(events.knownSinceNanos(), Instant.MAX);
         }
 
         void run() {
@@ -86,6 +86,7 @@ public final class DeliveryReader {
         public void event(RawRecord record, CellEvent event) {
             if (last == null) {
                 lagTracker.arrived(events.partition(), timeOf(event));
+                timeOf(event).ifPresent(first -> sink = work.sink(events.knownSinceNanos(), first));
             }
             last = event;
             if (Signal.HEARTBEAT.isIn(event.column())) {

@@ -45,12 +45,13 @@ final class PendingWork {
     }
 
     /** @param knownSinceNanos when the events were written, or later */
-    ChangeClassifier.Sink sink(long knownSinceNanos) {
+    ChangeClassifier.Sink sink(long knownSinceNanos, Instant firstWrite) {
         return new ChangeClassifier.Sink() {
             @Override
             public void changed(Change change, int delaySeconds) {
                 long due = knownSinceNanos + TimeUnit.SECONDS.toNanos(delaySeconds);
                 change.visibleFrom(due);
+                change.committedAt(firstWrite);
                 if (delaySeconds == 0 || due <= startNanos) {
                     immediate++;
                     changes.add(change);

@@ -136,6 +136,7 @@ public final class Sweeper {
     private void attempt(Runnable repair) {
         try {
             if (!selection.comparableBackingIndexes().isEmpty()) {
+                selection.forgetTypes();
                 repair.run();
             }
         } catch (CdcConfigurationException | UnusableIndexException e) {
