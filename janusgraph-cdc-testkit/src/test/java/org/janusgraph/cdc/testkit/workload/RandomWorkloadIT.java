@@ -75,7 +75,7 @@ class RandomWorkloadIT {
     @Test
     @Tag("slow")
     void goesOnAfterCassandraWasKilled(GraphFixture fixture) {
-        JanusGraph graph = fixture.open(Mode.CDC_OFF, Map.of("storage.read-time", 2000, "storage.write-time", 2000));
+        JanusGraph graph = fixture.open(Mode.DUAL, Map.of("storage.read-time", 2000, "storage.write-time", 2000));
         RandomWorkload.defineSchema(graph);
         RandomWorkload workload = new RandomWorkload(graph, 4);
         workload.commit(20);
