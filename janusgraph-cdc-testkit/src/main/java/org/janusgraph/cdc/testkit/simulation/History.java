@@ -27,6 +27,8 @@ import org.janusgraph.graphdb.database.StandardJanusGraph;
  * which the same ids stand for other keys and elements.
  */
 final class History {
+    static final String KEY_OF_ENDING = "late";
+
     private static final int COMMITS_PER_PART = 12;
 
     record Commit(List<Cells.Write> cells, List<RecordingIndex.Update> indexUpdates) {}
@@ -56,7 +58,7 @@ final class History {
         }
         empty = cells.copy();
         start = record(cells, "early", n -> n);
-        ending = record(cells.copy(), "late", n -> n);
+        ending = record(cells.copy(), KEY_OF_ENDING, n -> n);
         otherEnding = record(cells, "other", n -> "text " + n);
     }
 

@@ -2,10 +2,13 @@ package org.janusgraph.cdc.testkit.simulation;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.common.collect.Collections2;
+import com.google.common.collect.Maps;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -143,7 +146,12 @@ public final class Simulation {
     private List<Difference> differences() {
         return requireNonNull(ending)
                 .expectation()
-                .differences(index -> search.store(index).documents());
+                .differences(index -> Maps.transformValues(search.store(index).documents(), this::withoutLostKey));
+    }
+
+    /** Once a restore has taken a key away, its field counts as the application's own, and may stay. */
+    private JsonNode withoutLostKey(JsonNode source) {
+        return restored ? source.<ObjectNode>deepCopy().without(History.KEY_OF_ENDING) : source;
     }
 
     private boolean anIndexIsMostlyOrphans() {

@@ -230,7 +230,9 @@ public final class Stack implements AutoCloseable {
                         nodes.size() == 1
                                 ? "SELECT key FROM system.local"
                                 : "SELECT * FROM system_distributed.view_build_status")
-                .setConsistencyLevel(ConsistencyLevel.ALL);
+
+                // That table has three replicas, however few nodes there are.
+                .setConsistencyLevel(nodes.size() == 2 ? ConsistencyLevel.TWO : ConsistencyLevel.ALL);
         return cql().getMetadata().getNodes().size() == nodes.size()
                 && cql().getMetadata().getNodes().values().stream()
                         .filter(node -> node.getEndPoint().resolve().toString().contains(host + ":"))

@@ -55,6 +55,10 @@ public final class IndexHistory {
         String name = "index " + index.id();
         String before = notes.read().get(name);
         T found = look.get();
+        if (before == null && notes.read().containsKey(name)) {
+            // Somebody else has made the first note meanwhile, and may have written before a restore that we saw.
+            return check(index, look, positionOf);
+        }
         Position position = positionOf.apply(found);
         List<String> words = Splitter.on(' ').splitToList(before == null ? position.identity : before);
         boolean sameIdentity = words.get(0).equals(position.identity);

@@ -1,6 +1,7 @@
 package org.janusgraph.cdc.internal.worker;
 
 import com.google.common.collect.Collections2;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.janusgraph.cdc.internal.graph.ProgressNotes;
@@ -14,6 +15,9 @@ import org.janusgraph.cdc.internal.source.Source;
  * graph, and then committed with the offset. A graph with an older stamp than Kafka's has lost what was indexed.
  */
 public final class RestoreGuard {
+    /** Written one after the other. A restore just before one of the writes leaves the other copy old. */
+    private static final List<String> COPIES = List.of("stamp", "stamp2");
+
     private final Source source;
     private final String groupId;
     private final ProgressNotes notes;
@@ -32,42 +36,45 @@ public final class RestoreGuard {
     /** Call before anything is read that depends on the schema. */
     synchronized void check() {
         Map<Partition, PartitionProgress> owned = source.partitions();
-        if (compare(owned)) {
-            stamp(owned);
+        if (isOlder(owned)) {
+            checkAndStamp();
         }
     }
 
     /** Call every few seconds, and after documents were written but before their offsets may be committed. */
     synchronized void checkAndStamp() {
         Map<Partition, PartitionProgress> owned = source.partitions();
-        compare(owned);
-        stamp(owned);
-    }
-
-    /** Returns whether it found a restore. */
-    private boolean compare(Map<Partition, PartitionProgress> owned) {
-        Map<String, String> stored = owned.isEmpty() ? Map.of() : notes.read();
-        boolean restored = owned.entrySet().stream()
-                .anyMatch(partition -> NumberUtils.toLong(stored.get(nameOf(partition.getKey())))
-                        < partition.getValue().stamp());
-        if (restored) {
-            onRestore.run();
+        if (owned.isEmpty()) {
+            return;
         }
-        return restored;
-    }
-
-    private void stamp(Map<Partition, PartitionProgress> owned) {
-        if (!owned.isEmpty()) {
-            long stamp = notes.stamp(Collections2.transform(owned.keySet(), this::nameOf));
-            if (owned.values().stream().anyMatch(progress -> progress.stamp() == 0)) {
-                // Nothing vouches for what was read before the first stamp.
-                schema.forget();
+        long stamp = Long.MAX_VALUE;
+        boolean restored = false;
+        for (String copy : COPIES) {
+            if (!restored && isOlder(owned)) {
+                restored = true;
+                onRestore.run();
             }
-            owned.values().forEach(progress -> progress.stamped(stamp));
+            stamp = Math.min(
+                    stamp, notes.stamp(Collections2.transform(owned.keySet(), partition -> nameOf(copy, partition))));
+        }
+        if (owned.values().stream().anyMatch(progress -> progress.stamp() == 0)) {
+            // Nothing vouches for what was read before the first stamp.
+            schema.forget();
+        }
+        for (PartitionProgress progress : owned.values()) {
+            progress.stamped(stamp);
         }
     }
 
-    private String nameOf(Partition partition) {
-        return "stamp " + partition + " " + groupId;
+    private boolean isOlder(Map<Partition, PartitionProgress> owned) {
+        Map<String, String> stored = owned.isEmpty() ? Map.of() : notes.read();
+        return owned.values().stream()
+                .anyMatch(progress -> COPIES.stream()
+                        .anyMatch(copy ->
+                                NumberUtils.toLong(stored.get(nameOf(copy, progress.partition()))) < progress.stamp()));
+    }
+
+    private String nameOf(String copy, Partition partition) {
+        return copy + " " + partition + " " + groupId;
     }
 }
