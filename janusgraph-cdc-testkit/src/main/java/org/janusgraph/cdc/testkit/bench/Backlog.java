@@ -83,7 +83,7 @@ final class Backlog implements AutoCloseable {
 
     /** From the worker's launch until its group has committed the last offset. Then the oracle. */
     Run drain(Contender contender, Duration limit) {
-        before.restore();
+        restoreIndexes();
         if (Files.exists(lucene)) {
             Unchecked.run(() -> MoreFiles.deleteDirectoryContents(lucene, RecursiveDeleteOption.ALLOW_INSECURE));
         }
@@ -157,7 +157,7 @@ final class Backlog implements AutoCloseable {
 
     /** The whole process of a backfill into the starting indexes. Then the oracle. */
     Run backfill(Duration limit) {
-        before.restore();
+        restoreIndexes();
         return time(file -> Commands.janusgraphCdc(Path.of(file + ".log"), "backfill", file.toString()), limit, true);
     }
 
@@ -167,7 +167,7 @@ final class Backlog implements AutoCloseable {
     }
 
     Run stockReindex(Duration limit) {
-        before.restore();
+        restoreIndexes();
         return time(
                 file -> ChildJvm.java(
                                 Classpaths.stockJanusGraph(), StockReindex.class.getName(), Path.of(file + ".log"))
@@ -243,5 +243,13 @@ final class Backlog implements AutoCloseable {
         fixture.close();
         // Its flushes and compactions would otherwise run during the next workload's timing.
         stack.cql().execute("TRUNCATE " + fixture.keyspace() + ".edgestore");
+    }
+
+    /** The workers' notes go too, or they would notice the new indexes and run a repair beside the timed work. */
+    private void restoreIndexes() {
+        before.restore();
+        stack.cql()
+                .execute("DELETE FROM " + fixture.keyspace()
+                        + ".system_properties WHERE key = textAsBlob('cdc-progress-1')");
     }
 }
